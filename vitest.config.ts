@@ -1,0 +1,13 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: [{ find: /^aura-sim$/, replacement: fileURLToPath(new URL("src/index.ts", import.meta.url)) }] },
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/build.ts",
+    setupFiles: "test/support/seed.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
