@@ -1,0 +1,37 @@
+/** Greater than any cycle number. */
+export const NEVER = 0x7fffffff;
+
+/** What one output emitted during a block: `values[i]` at `cycles[i]`, for `from <= i < to`. A bool is 0 or 1. */
+export interface Emissions {
+  readonly values: Float64Array;
+  readonly cycles: Int32Array;
+  readonly from: number;
+  readonly to: number;
+}
+
+/**
+ * A kernel's view of a run of firings, `from <= i < to`. Inputs arrive aligned: `input(slot)[i]` is
+ * what `ctx.f64(slot)` would give at firing `i`. The arrays are lent for the call and lie in the
+ * thread's WebAssembly memory.
+ */
+export interface Block {
+  readonly from: number;
+  readonly to: number;
+  /** Room for the firing numbers that `emitPicked` reads. */
+  readonly picks: Int32Array;
+  input(slot: number): Float64Array;
+  output(index?: number): Float64Array;
+  /** Emits `output[i]` at every firing from `first` on. */
+  emitFrom(first: number, index?: number): void;
+  /** Emits `output[k]` at firing `picks[k]`, for `k < count`. */
+  emitPicked(count: number, index?: number): void;
+
+  /** @internal The inputs as emitted. A node with late inputs gets only these. */
+  readonly emissions: readonly Emissions[];
+  /** @internal The block's first cycle. */
+  readonly start: number;
+  /** @internal One past its last cycle. */
+  readonly end: number;
+  /** @internal Where a kernel that may throw leaves the cycle that it has reached. */
+  cycle: number;
+}

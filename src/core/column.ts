@@ -1,0 +1,121 @@
+import { InputError } from "./errors.js";
+import { formatCount, LIMITS } from "./limits.js";
+import { isWide, type ScalarKind, type ScalarTypes, within64Bits } from "./scalar.js";
+
+const NO_NUMBERS = new Float64Array(0);
+const NO_BIGINTS = new BigInt64Array(0);
+
+/**
+ * A fixed-capacity ring of one scalar kind, indexed newest first. One class serves all four kinds
+ * so that the loop's call sites stay monomorphic.
+ */
+export class Column<K extends ScalarKind = ScalarKind> {
+  /** Pushes so far, wrapped or not. An input is fresh when this has moved. */
+  runCount = 0;
+  /** @internal The newest f64, or 0 or 1 for a bool. Most reads need nothing else. */
+  newest = Number.NaN;
+  /** @internal The cycle of the newest push, kept by the engine. */
+  stamp = -1;
+  private head = 0;
+  private readonly numbers: Float64Array;
+  private readonly bigints: BigInt64Array;
+
+  private constructor(
+    readonly kind: K,
+    readonly capacity: number,
+  ) {
+    const wide = isWide(kind);
+    this.numbers = wide || capacity === 1 ? NO_NUMBERS : new Float64Array(capacity);
+    this.bigints = wide ? new BigInt64Array(capacity) : NO_BIGINTS;
+  }
+
+  static withCapacity<K extends ScalarKind>(kind: K, lookback: number): Column<K> {
+    if (!Number.isInteger(lookback) || lookback < 1 || lookback > LIMITS.lookback) {
+      throw new InputError(
+        `a lookback must be a whole number from 1 to ${formatCount(LIMITS.lookback)}, not ${lookback}`,
+      );
+    }
+    return new Column(kind, lookback);
+  }
+
+  get length(): number {
+    return Math.min(this.runCount, this.capacity);
+  }
+
+  push(value: ScalarTypes[K]): void {
+    if (typeof value === "bigint") this.bigints[this.claim()] = within64Bits(value);
+    else this.pushNumber(Number(value));
+  }
+
+  /** @internal */
+  pushNumber(value: number): void {
+    this.newest = value;
+    if (this.capacity === 1) this.runCount++;
+    else this.numbers[this.claim()] = value;
+  }
+
+  /** @internal Pushes `values[index]` without boxing it. */
+  pushWide(values: BigInt64Array, index: number): void {
+    this.bigints[this.claim()] = values[index];
+  }
+
+  /** The value `age` pushes ago, or undefined if the column does not reach that far. */
+  get(age: number): ScalarTypes[K] | undefined {
+    return reaches(this.length, age) ? this.read(age) : undefined;
+  }
+
+  /** A read-only view of the newest `depth` values. */
+  window(depth: number = this.capacity): Window<K> {
+    return new Window(this, depth);
+  }
+
+  /** @internal `get` without the range check. */
+  read(age: number): ScalarTypes[K] {
+    const back = this.head - 1 - age;
+    const cell = back < 0 ? back + this.capacity : back;
+    if (this.bigints !== NO_BIGINTS) return this.bigints[cell] as ScalarTypes[K];
+    const value = age === 0 ? this.newest : this.numbers[cell];
+    return (this.kind === "bool" ? value !== 0 : value) as ScalarTypes[K];
+  }
+
+  private claim(): number {
+    const cell = this.head;
+    this.head = cell + 1 === this.capacity ? 0 : cell + 1;
+    this.runCount++;
+    return cell;
+  }
+}
+
+/** What a node sees of an input: a zero-copy, read-only view, newest first. */
+export class Window<K extends ScalarKind = "f64"> {
+  readonly #column: Column<K>;
+  readonly #depth: number;
+
+  constructor(column: Column<K>, depth: number) {
+    this.#column = column;
+    this.#depth = depth;
+  }
+
+  get length(): number {
+    return Math.min(this.#column.length, this.#depth);
+  }
+
+  get runCount(): number {
+    return this.#column.runCount;
+  }
+
+  /** The value `age` pushes ago, or undefined while the input is that cold. */
+  get(age: number): ScalarTypes[K] | undefined {
+    return reaches(this.length, age) ? this.#column.read(age) : undefined;
+  }
+
+  /** Like `get`, for a node that has checked `length`: out of range throws. */
+  at(age: number): ScalarTypes[K] {
+    if (!reaches(this.length, age)) throw new RangeError(`index ${age} is outside a window of ${this.length} values`);
+    return this.#column.read(age);
+  }
+}
+
+function reaches(length: number, age: number): boolean {
+  return age >>> 0 === age && age < length;
+}

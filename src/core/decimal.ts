@@ -1,0 +1,82 @@
+/**
+ * Prices are decimals that happen to be stored as doubles. A double counts as a "short decimal" when
+ * it is the nearest one to a number of at most 14 digits and 18 decimal places. Arithmetic on those is
+ * done on whole ticks and rounded once, so 1.1018 − 0.002 is the same double as 1.0998.
+ */
+
+export const MAX_TICKS = 1e14;
+export const MAX_PLACES = 18;
+
+// Parsed, because `10 ** n` is not exact on every Node version.
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, n) => Number(`1e${n}`));
+
+/** The nearest whole number. `Math.round` compiles to a branch; this is one instruction. */
+export function nearest(value: number): number {
+  return Math.floor(value + 0.5);
+}
+
+/** The most decimal places at which a number of this magnitude stays under `limit` ticks. */
+function placesWithin(magnitude: number, limit: number): number {
+  let places = 11;
+  while (places > 0 && magnitude * POWERS_OF_TEN[places] >= limit) places--;
+  while (places < MAX_PLACES && magnitude * POWERS_OF_TEN[places + 1] < limit) places++;
+  return places;
+}
+
+/** The largest power of ten, up to 1e18, that keeps `magnitude` times it under `limit`. */
+export function scaleWithin(magnitude: number, limit: number): number {
+  return POWERS_OF_TEN[placesWithin(magnitude, limit)];
+}
+
+/** Whether `value` is a whole number of ticks at `scale` ticks to the unit. */
+export function fitsScale(value: number, scale: number): boolean {
+  const ticks = nearest(value * scale);
+  return ticks / scale === value && Math.abs(ticks) < MAX_TICKS;
+}
+
+export function isShort(value: number): boolean {
+  return fitsScale(value, scaleWithin(Math.abs(value), MAX_TICKS));
+}
+
+/** The fewest decimal places that write `value`, or −1 if it is not a short decimal. */
+export function decimalPlaces(value: number): number {
+  if (!isShort(value)) return -1;
+  let places = 0;
+  while (!fitsScale(value, POWERS_OF_TEN[places])) places++;
+  return places;
+}
+
+export function powerOfTen(exponent: number): number {
+  return POWERS_OF_TEN[exponent];
+}
+
+/** a + b, exact in decimal where both are short at the larger one's scale. */
+export function addDecimal(a: number, b: number): number {
+  const scale = scaleWithin(Math.max(Math.abs(a), Math.abs(b)), MAX_TICKS);
+  if (!fitsScale(a, scale) || !fitsScale(b, scale)) return a + b;
+  return (nearest(a * scale) + nearest(b * scale)) / scale;
+}
+
+/** a × b, exact in decimal where a, b and the product are all short. */
+export function mulDecimal(a: number, b: number): number {
+  return isShort(a) && isShort(b) ? snap(a * b) : a * b;
+}
+
+/** a ÷ b, exact in decimal where a, b and the quotient are all short. */
+export function divDecimal(a: number, b: number): number {
+  return isShort(a) && isShort(b) ? snap(a / b) : a / b;
+}
+
+/** The short decimal within three roundings of `value`, if there is one. */
+function snap(value: number): number {
+  const magnitude = Math.abs(value);
+  const scale = scaleWithin(magnitude, MAX_TICKS);
+  const snapped = nearest(value * scale) / scale;
+  return magnitude < MAX_TICKS && Math.abs(snapped - value) <= 2 * Number.EPSILON * magnitude ? snapped : value;
+}
+
+/** `value` × `scale`, a power of ten: a whole number whenever the decimal allows it. */
+export function toTicks(value: number, scale: number): number {
+  const ticks = nearest(value * scale);
+  return ticks / scale === value ? ticks : value * scale;
+}

@@ -1,0 +1,33 @@
+import type { ScalarKind } from "./scalar.js";
+
+/** A failure whose message is all a user needs: the cause and the remedy. */
+export class AuraError extends Error {
+  override name = "AuraError";
+}
+
+/** The strategy, the data or an option is wrong, and nothing has run. */
+export class InputError extends AuraError {
+  override name = "InputError";
+}
+
+/** Something went wrong during a run, or a check on its result failed. */
+export class RunError extends AuraError {
+  override name = "RunError";
+}
+
+export class KindMismatch extends AuraError {
+  override name = "KindMismatch";
+
+  constructor(
+    readonly expected: ScalarKind,
+    readonly got: ScalarKind,
+  ) {
+    super(`expected a value of kind ${expected}, got ${got}`);
+  }
+}
+
+/** The first line of whatever was thrown. */
+export function messageOf(thrown: unknown): string {
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+  return message.trim().split("\n")[0];
+}

@@ -1,0 +1,16 @@
+/** Sizes past which input is refused before any work starts. docs/limits.md lists them. */
+export const LIMITS = {
+  gridPoints: 100_000_000,
+  axisValues: 10_000_000,
+  variants: 1_000,
+  lookback: 1_000_000,
+  graphNodes: 10_000,
+  blueprintBytes: 16 * 1024 * 1024,
+  blueprintNesting: 64,
+  cycles: 2_000_000_000,
+  workers: 256,
+} as const;
+
+export function formatCount(count: number | bigint): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
