@@ -1,0 +1,157 @@
+import { reserveArena } from "../../core/arena.js";
+import type { Behaviour } from "../../core/node.js";
+import { lowerBound } from "../../core/prices.js";
+import { NodeFailure } from "../circuit.js";
+import { bySchedule, type Feed, type Schedule } from "../feed.js";
+import type { Template } from "../template.js";
+import { AlignedBlock } from "./aligned-block.js";
+import { BatchGraph, failStep, type Step, type Supervisor } from "./batch-graph.js";
+import { type Lane, STORAGE_BYTES_PER_CYCLE, type Storage, storageAt } from "./lane.js";
+
+/** The lanes alive at once should fit in a core's second-level cache. */
+const CACHE_BYTES = 1 << 21;
+const SMALLEST_BLOCK = 256;
+export const LARGEST_BLOCK = 4096;
+
+export interface ExecutorOptions {
+  /** Cycles per block. It changes the speed and never the result. */
+  readonly blockSize?: number;
+  readonly supervisor?: Supervisor;
+}
+
+/**
+ * The fast path: runs many parameter rows as one graph, a block of cycles at a time. It takes over the
+ * thread's arena from the start of `run` to its end.
+ */
+export class BlockExecutor {
+  private readonly graph: BatchGraph;
+  private readonly watched: Lane[] = [];
+
+  constructor(
+    private readonly template: Template,
+    private readonly options: ExecutorOptions = {},
+  ) {
+    this.graph = new BatchGraph(template, options.supervisor);
+  }
+
+  /** Adds a set. The lanes of the `watch` wires are returned, and can be read whenever `onBlock` is called. */
+  add(row: ArrayLike<number>, watch: readonly number[] = []): Lane[] {
+    const lanes = this.graph.add(row);
+    const watched = watch.map((wire) => lanes[wire]);
+    this.watched.push(...watched);
+    return watched;
+  }
+
+  /** `onBlock` gets the number of cycles done, and may throw to stop the run. */
+  run(feeds: readonly Feed[], cycles: number, onBlock?: (done: number) => void): void {
+    const { sources, steps } = this.graph;
+    const schedules = [...bySchedule(feeds)];
+    const slots = assignSlots(sources, steps, this.watched);
+    const size = this.options.blockSize ?? blockSizeFor(slots.count);
+    const widest = Math.max(2, ...this.template.nodes.map((node) => node.inputs.length));
+    const storages = allocate(slots.count + widest + schedules.length, size);
+    for (const [lane, slot] of slots.lanes) lane.bind(storages[slot]);
+    const block = new AlignedBlock(storages.slice(slots.count, slots.count + widest));
+    const clocks = storages.slice(slots.count + widest);
+
+    for (block.start = 0; block.start < cycles; block.start = block.end) {
+      block.end = Math.min(block.start + size, cycles);
+      for (const [i, [schedule, members]] of schedules.entries()) {
+        const [first, last] = loadCycles(schedule, block, clocks[i].cycles);
+        for (const source of members) loadSource(sources[source], feeds[source], first, last, clocks[i].cycles);
+      }
+      for (let i = 0; i < steps.length; i++) this.advance(steps[i], block);
+      onBlock?.(block.end);
+    }
+  }
+
+  behaviour(set: number, node: number): Behaviour {
+    return this.graph.behaviour(set, node);
+  }
+
+  failure(set: number): NodeFailure | undefined {
+    return this.graph.failure(set);
+  }
+
+  private advance(step: Step, block: AlignedBlock): void {
+    const { inputs, outputs } = step;
+    for (let i = 0; i < outputs.length; i++) outputs[i].open();
+    if (step.failure) return;
+    const supervisor = step.foreign ? this.options.supervisor : undefined;
+    try {
+      for (let i = 0; i < inputs.length; i++) if (inputs[i].failure) throw inputs[i].failure;
+      supervisor?.enter(step.set, step.group);
+      step.runner?.run(block, inputs, outputs, step.behaviours);
+    } catch (error) {
+      if (!(error instanceof NodeFailure)) throw error;
+      failStep(step, error);
+    } finally {
+      supervisor?.leave();
+    }
+  }
+}
+
+/**
+ * Gives each lane a numbered slot of storage, and reuses a slot once the lane's last reader has run.
+ * So the lanes that are particular to one set all pass through the same few, which stay in cache.
+ */
+function assignSlots(
+  sources: readonly Lane[],
+  steps: readonly Step[],
+  watched: readonly Lane[],
+): { lanes: [Lane, number][]; count: number } {
+  steps.forEach(({ inputs, outputs }, position) => {
+    for (const lane of inputs) lane.lastUse = position;
+    for (const lane of outputs) lane.lastUse = position;
+  });
+  for (const lane of watched) lane.lastUse = steps.length;
+
+  const lanes: [Lane, number][] = [];
+  const free: number[] = [];
+  let count = 0;
+  const claim = (lane: Lane): void => {
+    lanes[lane.id] = [lane, free.pop() ?? count++];
+  };
+  const release = (lane: Lane, position: number): void => {
+    if (lane.lastUse !== position) return;
+    lane.lastUse = -1;
+    free.push(lanes[lane.id][1]);
+  };
+  sources.forEach(claim);
+  steps.forEach(({ inputs, outputs }, position) => {
+    outputs.forEach(claim);
+    for (const lane of inputs) release(lane, position);
+    for (const lane of outputs) release(lane, position);
+  });
+  return { lanes, count };
+}
+
+function blockSizeFor(lanes: number): number {
+  let size = LARGEST_BLOCK;
+  while (size > SMALLEST_BLOCK && 8 * size * lanes > CACHE_BYTES) size /= 2;
+  return size;
+}
+
+function allocate(count: number, size: number): Storage[] {
+  // An odd number of cache lines apart, so that the same index of many lanes does not land in one cache set.
+  const stride = 64 * (Math.ceil((STORAGE_BYTES_PER_CYCLE * size) / 64) | 1);
+  const memory = reserveArena(count * stride);
+  return Array.from({ length: count }, (_, slot) => storageAt(memory, slot * stride, size));
+}
+
+/** Writes the cycles of the schedule's rows in this block, and returns the range of those rows. */
+function loadCycles({ rows, cycles }: Schedule, { start, end }: AlignedBlock, into: Int32Array): [number, number] {
+  const rowAt = (cycle: number): number => (cycles ? lowerBound(cycles, cycle, 0, rows) : Math.min(cycle, rows));
+  const [first, last] = [rowAt(start), rowAt(end)];
+  if (cycles) into.set(cycles.subarray(first, last));
+  else for (let row = first; row < last; row++) into[row - first] = row;
+  return [first, last];
+}
+
+/** Nodes get a copy of each block, so none of them can reach the shared prices. */
+function loadSource(lane: Lane, { values, firstRow }: Feed, first: number, last: number, cycles: Int32Array): void {
+  lane.open();
+  if (values instanceof BigInt64Array) lane.storage.wide.set(values.subarray(first, last));
+  else lane.values.set(values.subarray(first, last));
+  lane.close(Math.min(Math.max(firstRow, first), last) - first, last - first, cycles);
+}

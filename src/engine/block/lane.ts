@@ -1,0 +1,71 @@
+import type { Emissions } from "../../core/block.js";
+import type { NodeFailure } from "../circuit.js";
+
+/** Room for one block of values and their cycles. Lanes take turns with it. */
+export interface Storage {
+  readonly values: Float64Array;
+  /** The same bytes as `values`, for i64 and timestamps. */
+  readonly wide: BigInt64Array;
+  readonly cycles: Int32Array;
+}
+
+export const STORAGE_BYTES_PER_CYCLE = 12;
+
+export function storageAt(memory: ArrayBuffer, offset: number, size: number): Storage {
+  return {
+    values: new Float64Array(memory, offset, size),
+    wide: new BigInt64Array(memory, offset, size),
+    cycles: new Int32Array(memory, offset + 8 * size, size),
+  };
+}
+
+const UNBOUND = storageAt(new ArrayBuffer(0), 0, 0);
+
+/** An edge of the batch's graph. It carries only what was emitted in the current block. */
+export class Lane implements Emissions {
+  values = UNBOUND.values;
+  /** The lane's own cycles, or a source's: lanes that share that array are aligned already. */
+  cycles = UNBOUND.cycles;
+  from = 0;
+  to = 0;
+  /** Whether it had emitted before this block, and its last value then. */
+  warm = false;
+  held = Number.NaN;
+  storage = UNBOUND;
+  /** Why its producer, or one further up, has stopped. */
+  failure: NodeFailure | undefined = undefined;
+  /** The position of the last step that needs its values. */
+  lastUse = -1;
+  private newest = Number.NaN;
+
+  constructor(readonly id: number) {}
+
+  /** Whether `cycles` belongs to a source, and so outlives this lane's turn with its storage. */
+  get borrowsCycles(): boolean {
+    return this.cycles !== this.storage.cycles;
+  }
+
+  bind(storage: Storage): void {
+    this.storage = storage;
+    this.values = storage.values;
+  }
+
+  /** Empties the lane for a new block. */
+  open(): void {
+    if (this.to > this.from) {
+      this.warm = true;
+      this.held = this.newest;
+    }
+    this.cycles = this.storage.cycles;
+    this.from = 0;
+    this.to = 0;
+  }
+
+  /** Declares what the block holds. The last value is noted now, before another lane overwrites it. */
+  close(from: number, to: number, cycles: Int32Array): void {
+    this.from = from;
+    this.to = to;
+    this.cycles = cycles;
+    if (to > from) this.newest = this.values[to - 1];
+  }
+}

@@ -1,0 +1,182 @@
+import { NEVER } from "../../core/block.js";
+import type { Column } from "../../core/column.js";
+import { RunError } from "../../core/errors.js";
+import type { Behaviour } from "../../core/node.js";
+import { isWide } from "../../core/scalar.js";
+import { specialise } from "../../core/specialise.js";
+import { type Cell, type Circuit, NodeFailure } from "../circuit.js";
+import type { Placement } from "../plan.js";
+import type { NodeTemplate } from "../template.js";
+import type { AlignedBlock } from "./aligned-block.js";
+import type { Lane } from "./lane.js";
+
+/** Advances one node, or one loop of nodes, through a block. */
+export interface Runner {
+  run(block: AlignedBlock, inputs: readonly Lane[], outputs: readonly Lane[], behaviours: readonly Behaviour[]): void;
+}
+
+/** Whether the block executor can use this node's kernel, if it has one. */
+export function suitsKernel({ schema, wakers }: Placement): boolean {
+  const aligned = !schema.inputs.some((input) => input.late);
+  const plain = schema.inputs.every((input) => !isWide(input.kind) && !(aligned && input.optional));
+  return plain && wakers.length > 0;
+}
+
+/** Runs a node's kernel. It has no state, so one serves every instance of the node. */
+export class KernelRunner implements Runner {
+  private readonly aligned: boolean;
+  private readonly all: boolean;
+
+  constructor(
+    private readonly node: NodeTemplate,
+    private readonly placement: Placement,
+  ) {
+    this.aligned = !node.schema.inputs.some((input) => input.late);
+    this.all = node.schema.firing === "all";
+  }
+
+  run(block: AlignedBlock, inputs: readonly Lane[], outputs: readonly Lane[], behaviours: readonly Behaviour[]): void {
+    block.attach(inputs, outputs);
+    if (this.aligned && !block.align(this.placement.wakers, this.all)) return;
+    const lent = this.node.foreign ? inputs.map((_, slot) => bytesOf(block, slot).slice()) : undefined;
+    try {
+      behaviours[0].kernel?.(block);
+    } catch (error) {
+      throw new NodeFailure(this.node.label, block.cycle, error);
+    } finally {
+      if (lent) this.checkUntouched(block, lent);
+    }
+  }
+
+  /** Other sets read the same arrays, so no result of the batch can be trusted after a write. */
+  private checkUntouched(block: AlignedBlock, lent: readonly Uint8Array[]): void {
+    if (lent.every((bytes, slot) => Buffer.compare(bytes, bytesOf(block, slot)) === 0)) return;
+    throw new RunError(
+      `${this.node.label} wrote into its input, which holds prices or values that other sets share; a kernel may write only to block.output()`,
+    );
+  }
+}
+
+function bytesOf(block: AlignedBlock, slot: number): Uint8Array {
+  const { buffer, byteOffset } = block.input(slot);
+  return new Uint8Array(buffer, byteOffset + 8 * block.from, 8 * (block.to - block.from));
+}
+
+/** A column of a circuit, tied to the lane that feeds it or that it fills. */
+class Tie {
+  at = 0;
+  readonly wide: boolean;
+
+  constructor(
+    readonly lane: Lane,
+    readonly column: Column,
+  ) {
+    this.wide = isWide(column.kind);
+  }
+
+  get nextCycle(): number {
+    return this.at < this.lane.to ? this.lane.cycles[this.at] : NEVER;
+  }
+
+  deliver(cycle: number): void {
+    if (this.wide) this.column.pushWide(this.lane.storage.wide, this.at++);
+    else this.column.pushNumber(this.lane.values[this.at++]);
+    this.column.stamp = cycle;
+  }
+
+  collect(cycle: number): void {
+    if (this.column.stamp !== cycle) return;
+    const { storage } = this.lane;
+    if (this.wide) storage.wide[this.at] = this.column.read(0) as bigint;
+    else storage.values[this.at] = this.column.newest;
+    storage.cycles[this.at++] = cycle;
+  }
+}
+
+/** Steps a circuit through the cycles of a block in which something reaches it. */
+export class CircuitRunner implements Runner {
+  private readonly feeds: Tie[];
+  private readonly drains: Tie[];
+  private readonly stepAlone: typeof stepAlone | undefined;
+
+  constructor(
+    private readonly circuit: Circuit,
+    feeds: readonly (readonly [Lane, number])[],
+    drains: readonly (readonly [Lane, number])[],
+    /** The type of the circuit's node, if it has just one and that has no late inputs. */
+    loneType: string | undefined,
+  ) {
+    this.feeds = feeds.map(([lane, wire]) => new Tie(lane, circuit.column(wire)));
+    this.drains = drains.map(([lane, wire]) => new Tie(lane, circuit.column(wire)));
+    this.stepAlone = loneType === undefined ? undefined : loopFor(loneType);
+  }
+
+  run(block: AlignedBlock): void {
+    const { circuit, feeds, drains } = this;
+    for (const feed of feeds) feed.at = feed.lane.from;
+    for (const drain of drains) drain.at = 0;
+    const leader = this.leader();
+    if (leader && this.stepAlone) {
+      const [cell] = circuit.cells;
+      try {
+        this.stepAlone(leader, feeds, drains, circuit, cell);
+      } catch (error) {
+        throw new NodeFailure(cell.label, circuit.cycle, error);
+      }
+    } else {
+      this.stepMerged(block.start, block.end);
+    }
+    for (const { lane, at } of drains) {
+      // An output that kept pace with a source borrows its cycles, so that consumers need no aligning.
+      const inStep = leader?.borrowsCycles && leader.from === 0 && at === leader.to;
+      lane.close(0, at, inStep ? leader.cycles : lane.storage.cycles);
+    }
+  }
+
+  /** An input that emitted in every cycle in which any did, if that is plain to see. */
+  private leader(): Lane | undefined {
+    let leader: Lane | undefined;
+    for (const { lane } of this.feeds) {
+      if (lane.from === lane.to) continue;
+      if (leader && lane.cycles !== leader.cycles) return undefined;
+      if (!leader || lane.from < leader.from) leader = lane;
+    }
+    return this.stepAlone && leader;
+  }
+
+  private stepMerged(start: number, end: number): void {
+    const { circuit, feeds, drains } = this;
+    for (let cycle = start; ; cycle++) {
+      if (!circuit.due) {
+        cycle = NEVER;
+        for (let i = 0; i < feeds.length; i++) cycle = Math.min(cycle, feeds[i].nextCycle);
+      }
+      if (cycle >= end) return;
+      circuit.cycle = cycle;
+      for (let i = 0; i < feeds.length; i++) if (feeds[i].nextCycle === cycle) feeds[i].deliver(cycle);
+      circuit.step();
+      for (let i = 0; i < drains.length; i++) drains[i].collect(cycle);
+    }
+  }
+}
+
+/** `stepMerged` for one node whose inputs keep step. Each node type runs a copy, so that its `eval` is inlined. */
+function stepAlone(leader: Lane, feeds: Tie[], drains: Tie[], circuit: Circuit, cell: Cell): void {
+  const { cycles, to } = leader;
+  const { behaviour, ctx } = cell;
+  for (let at = leader.from; at < to; at++) {
+    const cycle = cycles[at];
+    circuit.cycle = cycle;
+    for (let i = 0; i < feeds.length; i++) if (feeds[i].at === at && at < feeds[i].lane.to) feeds[i].deliver(cycle);
+    if (cell.fires()) behaviour.eval(ctx);
+    for (let i = 0; i < drains.length; i++) drains[i].collect(cycle);
+  }
+}
+
+const loops = new Map<string, typeof stepAlone>();
+
+function loopFor(type: string): typeof stepAlone {
+  const loop = loops.get(type) ?? specialise(stepAlone);
+  loops.set(type, loop);
+  return loop;
+}

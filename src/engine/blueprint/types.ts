@@ -1,0 +1,88 @@
+import type { Field } from "../../core/definition.js";
+import type { Period } from "../../time/buckets.js";
+
+export const BLUEPRINT_FORMAT = "aura-blueprint";
+export const BLUEPRINT_VERSION = 1;
+
+export const RULES = ["enterLong", "exitLong", "enterShort", "exitShort"] as const;
+/** What is sampled when an entry is decided. */
+export const LEVELS = ["stop", "take", "trail", "exitAfter", "limitEntry", "stopEntry", "expireAfter"] as const;
+export const ORDER_KEYS = ["target", ...RULES, ...LEVELS] as const;
+export const HOLDINGS = ["position", "entryPrice", "barsInTrade"] as const;
+
+export type OrderKey = (typeof ORDER_KEYS)[number];
+export type Holding = (typeof HOLDINGS)[number];
+export type ParamValue = number | string | boolean;
+
+/** A number that is fixed for a run. */
+export type Amount = number | { readonly param: string };
+
+/** Names a stream. */
+export type Ref =
+  | Amount
+  | boolean
+  | { readonly pips: Amount; readonly source: string }
+  | { readonly source: string; readonly field: Field }
+  | { readonly source: string; readonly holding: Holding }
+  | { readonly node: number; readonly output?: string };
+
+export interface BlueprintNode {
+  readonly type: string;
+  readonly inputs: readonly Ref[];
+  readonly args: readonly (Amount | string)[];
+}
+
+/** A resampled source. Streams name it as they name a source. */
+export interface Frame extends Period {
+  readonly name: string;
+  readonly source: string;
+}
+
+/** A pure expression over the parameters, as an operator and its operands. */
+export type Formula = ParamValue | { readonly param: string } | readonly [string, ...Formula[]];
+
+export interface BlueprintParam {
+  readonly name: string;
+  /** A choice is settled when the blueprint is built, and keeps that value. */
+  readonly type: "int" | "real" | "choice";
+  readonly default: ParamValue;
+}
+
+export interface DerivedParam {
+  readonly name: string;
+  /** Its value at the defaults. Without a formula, the blueprint runs only at those. */
+  readonly default?: number;
+  readonly formula?: Formula;
+}
+
+export type Orders = { readonly [K in OrderKey]?: Ref };
+
+/** A strategy as plain JSON, generic in its parameters. A row holds `params`, then `derived`. */
+export interface Blueprint {
+  readonly format: typeof BLUEPRINT_FORMAT;
+  readonly version: typeof BLUEPRINT_VERSION;
+  readonly name: string;
+  readonly params: readonly BlueprintParam[];
+  readonly derived: readonly DerivedParam[];
+  readonly where?: Formula;
+  readonly sources: readonly string[];
+  readonly frames: readonly Frame[];
+  readonly nodes: readonly BlueprintNode[];
+  /** What to trade, by source. */
+  readonly trade: Readonly<Record<string, Orders>>;
+  readonly plot: Readonly<Record<string, Ref>>;
+}
+
+/** Every stream that the blueprint reads. */
+export function refsOf({ nodes, trade, plot }: Blueprint): Ref[] {
+  return [
+    ...nodes.flatMap((node) => node.inputs),
+    ...Object.values(trade).flatMap(Object.values),
+    ...Object.values(plot),
+  ];
+}
+
+/** The names of a parameter row's columns. */
+export function columnsOf({ params, derived }: Blueprint): string[] {
+  return [...params, ...derived].map((param) => param.name);
+}

@@ -1,0 +1,199 @@
+import * as v from "valibot";
+import { argProblem, type Catalog, FIELDS, slotsOf } from "../../core/definition.js";
+import { InputError } from "../../core/errors.js";
+import { formatCount, LIMITS } from "../../core/limits.js";
+import { outputNames } from "../../core/node.js";
+import { Buckets } from "../../time/buckets.js";
+import { checkFormula } from "./formula.js";
+import {
+  BLUEPRINT_FORMAT,
+  BLUEPRINT_VERSION,
+  type Blueprint,
+  type BlueprintNode,
+  columnsOf,
+  HOLDINGS,
+  ORDER_KEYS,
+  type Orders,
+  type Ref,
+  RULES,
+  refsOf,
+} from "./types.js";
+
+const name = v.pipe(
+  v.string(),
+  v.regex(/^(?!__proto__$)[\p{L}_$][\p{L}\p{N}_$.-]{0,63}$/u, "must be a name of letters, digits, _, . and -"),
+);
+const text = v.pipe(v.string(), v.nonEmpty("must not be empty"), v.maxLength(256, "must be at most 256 characters"));
+const finite = v.pipe(v.number(), v.finite("must be a finite number"));
+const amount = v.union([finite, v.strictObject({ param: name })], "must be a finite number or a parameter");
+const ref = v.union(
+  [
+    ...amount.options,
+    v.boolean(),
+    v.strictObject({ pips: amount, source: name }),
+    v.strictObject({ source: text, field: v.picklist(FIELDS) }),
+    v.strictObject({ source: name, holding: v.picklist(HOLDINGS) }),
+    v.strictObject({ node: v.pipe(v.number(), v.integer()), output: v.optional(text) }),
+  ],
+  "must be a stream, a finite number or a parameter",
+);
+const shape = v.strictObject({
+  format: v.literal(BLUEPRINT_FORMAT),
+  version: v.literal(BLUEPRINT_VERSION),
+  name: text,
+  params: v.array(
+    v.variant("type", [
+      v.strictObject({
+        name,
+        type: v.literal("int"),
+        default: v.pipe(v.number(), v.safeInteger("must be a whole number")),
+      }),
+      v.strictObject({ name, type: v.literal("real"), default: finite }),
+      v.strictObject({ name, type: v.literal("choice"), default: v.union([v.string(), finite, v.boolean()]) }),
+    ]),
+  ),
+  derived: v.array(v.strictObject({ name, default: v.optional(finite), formula: v.optional(v.unknown()) })),
+  where: v.optional(v.unknown()),
+  sources: v.pipe(v.array(name), v.nonEmpty("must name a source")),
+  frames: v.array(
+    v.strictObject({ name: text, source: name, every: text, zone: v.optional(text), offset: v.optional(text) }),
+  ),
+  nodes: v.array(
+    v.strictObject({ type: text, inputs: v.array(ref), args: v.array(v.union([...amount.options, v.string()])) }),
+  ),
+  trade: v.record(name, v.strictObject(Object.fromEntries(ORDER_KEYS.map((key) => [key, v.optional(ref)])))),
+  plot: v.record(text, ref),
+});
+
+/**
+ * Checks a blueprint, whether `build` made it or a file held it. Kinds and cycles are checked with the
+ * rest of the wiring, when it is planned.
+ */
+export function validateBlueprint(value: unknown, catalog: Catalog): Blueprint {
+  checkEnvelope(value);
+  const parsed = v.safeParse(shape, value, { abortEarly: true });
+  if (!parsed.success) {
+    const [issue] = parsed.issues;
+    throw new InputError(`blueprint: ${v.getDotPath(issue) ?? "its top level"}: ${issue.message}`);
+  }
+  const blueprint = value as Blueprint;
+  checkNames(blueprint);
+  for (const node of blueprint.nodes) checkNode(node, catalog);
+  for (const stream of refsOf(blueprint)) checkRef(stream, blueprint, catalog);
+  for (const { args } of blueprint.nodes) {
+    for (const arg of args) if (typeof arg === "object") checkRef(arg, blueprint, catalog);
+  }
+  const traded = Object.entries(blueprint.trade);
+  if (traded.length === 0)
+    throw new InputError("the strategy trades nothing; return a target, or rules such as enterLong");
+  for (const [source, orders] of traded) checkOrders(source, orders, blueprint);
+  return blueprint;
+}
+
+/** What must hold before the rest is worth reading. */
+function checkEnvelope(value: unknown): void {
+  const { format, version, nodes } = (value ?? {}) as Partial<Blueprint>;
+  if (format !== BLUEPRINT_FORMAT) {
+    throw new InputError(
+      `this is not a blueprint: it lacks "format": "${BLUEPRINT_FORMAT}"; make one with aura blueprint`,
+    );
+  }
+  if (typeof version === "number" && version > BLUEPRINT_VERSION) {
+    throw new InputError(
+      `the blueprint is of version ${version}, and this Aura reads up to ${BLUEPRINT_VERSION}; upgrade aura-sim`,
+    );
+  }
+  if (Array.isArray(nodes)) checkGraphSize(nodes.length);
+  let level: unknown[] = [value];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > LIMITS.blueprintNesting) {
+      throw new InputError(`the blueprint is nested more than ${LIMITS.blueprintNesting} deep, which is the limit`);
+    }
+    level = level.flatMap((item) => (typeof item === "object" && item !== null ? Object.values(item) : []));
+  }
+}
+
+export function checkGraphSize(nodes: number): void {
+  if (nodes > LIMITS.graphNodes) {
+    throw new InputError(
+      `the strategy has ${formatCount(nodes)} nodes; the limit is ${formatCount(LIMITS.graphNodes)}`,
+    );
+  }
+}
+
+function checkNames(blueprint: Blueprint): void {
+  const { params, derived, where, sources, frames } = blueprint;
+  const columns = columnsOf(blueprint);
+  for (const names of [columns, [...sources, ...frames.map((frame) => frame.name)]]) {
+    const seen = new Set<string>();
+    const twice = names.find((each) => seen.size === seen.add(each).size);
+    if (twice !== undefined) throw new InputError(`blueprint: the name ${twice} is used twice`);
+  }
+  for (const [i, { formula }] of derived.entries()) {
+    if (formula !== undefined) checkFormula(formula, columns.slice(0, params.length + i));
+  }
+  if (where !== undefined) checkFormula(where, columns);
+  for (const frame of frames) {
+    checkSource(frame.source, sources);
+    new Buckets(frame);
+  }
+}
+
+function checkSource(source: string, known: readonly string[]): void {
+  if (!known.includes(source))
+    throw new InputError(`there is no source ${source}; the sources are ${known.join(", ")}`);
+}
+
+function checkNode({ type, inputs, args }: BlueprintNode, catalog: Catalog): void {
+  const definition = catalog.get(type);
+  if (!definition) {
+    const remedy = type.includes(":")
+      ? "name the module that defines it with --nodes FILE"
+      : "see docs/nodes.md for the standard ones";
+    throw new InputError(`the blueprint uses the unknown node ${type}; ${remedy}`);
+  }
+  const slots = slotsOf(definition).length;
+  if (inputs.length !== slots || args.length !== definition.args.length) {
+    throw new InputError(
+      `${type} takes ${slots} inputs and ${definition.args.length} arguments, not ${inputs.length} and ${args.length}`,
+    );
+  }
+  for (const [i, arg] of definition.args.entries()) {
+    const problem = typeof args[i] === "object" && arg.type !== "text" ? undefined : argProblem(arg, args[i]);
+    if (problem) throw new InputError(`${type}: ${problem}`);
+  }
+}
+
+function checkRef(stream: Ref, blueprint: Blueprint, catalog: Catalog): void {
+  if (typeof stream !== "object") return;
+  if ("param" in stream) {
+    const numeric = [...blueprint.params.filter((param) => param.type !== "choice"), ...blueprint.derived];
+    if (!numeric.some((param) => param.name === stream.param)) {
+      throw new InputError(`blueprint: there is no numeric parameter ${stream.param}`);
+    }
+  } else if ("node" in stream) {
+    const definition = catalog.get(blueprint.nodes[stream.node]?.type);
+    if (!definition) throw new InputError(`blueprint: there is no node ${stream.node}`);
+    if (stream.output !== undefined && !outputNames(definition).includes(stream.output)) {
+      throw new InputError(`blueprint: ${definition.name} has no output ${stream.output}`);
+    }
+  } else if ("field" in stream) {
+    checkSource(stream.source, [...blueprint.sources, ...blueprint.frames.map((frame) => frame.name)]);
+  } else if ("pips" in stream) {
+    checkSource(stream.source, blueprint.sources);
+    checkRef(stream.pips, blueprint, catalog);
+  } else if (!Object.hasOwn(blueprint.trade, stream.source)) {
+    throw new InputError(`the strategy reads the ${stream.holding} of ${stream.source}, which it does not trade`);
+  }
+}
+
+function checkOrders(source: string, orders: Orders, blueprint: Blueprint): void {
+  checkSource(source, blueprint.sources);
+  const rules = RULES.filter((rule) => orders[rule] !== undefined);
+  if (orders.target !== undefined && rules.length > 0) {
+    throw new InputError(`${source} has both a target and ${rules[0]}; use either a target or rules`);
+  }
+  if (orders.target === undefined && orders.enterLong === undefined && orders.enterShort === undefined) {
+    throw new InputError(`nothing says when to trade ${source}; return a target, or enterLong or enterShort`);
+  }
+}

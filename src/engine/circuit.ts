@@ -1,0 +1,154 @@
+import { Column } from "../core/column.js";
+import { type Clock, Ctx } from "../core/ctx.js";
+import { messageOf, RunError } from "../core/errors.js";
+import type { Behaviour } from "../core/node.js";
+import type { Placement, Plan } from "./plan.js";
+
+/** A node ready to run. */
+export interface Instance {
+  readonly label: string;
+  readonly behaviour: Behaviour;
+  /** How deep a window it needs of each input. */
+  readonly lookbacks: readonly number[];
+}
+
+/** A node threw. `cycle` is −1 if that was before the first cycle. */
+export class NodeFailure extends RunError {
+  constructor(
+    readonly node: string,
+    readonly cycle: number,
+    cause: unknown,
+  ) {
+    super(`${node}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** One node and the rule for when it runs. */
+export class Cell {
+  readonly label: string;
+  readonly behaviour: Behaviour;
+  readonly ctx: Ctx;
+  /** The sum of the wakers' run counts when they were last looked at; −1 forces a run. */
+  private seen: number;
+  private seenLate = 0;
+  private ranAt = -1;
+  private warm = false;
+  private readonly all: boolean;
+  private readonly wakers: Column[];
+  private readonly required: Column[];
+  private readonly late: Column[];
+
+  constructor(
+    { label, behaviour, lookbacks }: Instance,
+    { schema, wakers }: Placement,
+    inputs: Column[],
+    outputs: Column[],
+    private readonly clock: Clock,
+  ) {
+    this.label = label;
+    this.behaviour = behaviour;
+    this.ctx = new Ctx(inputs, lookbacks, outputs, clock);
+    this.all = schema.firing === "all";
+    this.wakers = wakers.map((slot) => inputs[slot]);
+    this.required = inputs.filter((_, slot) => !schema.inputs[slot].optional && !schema.inputs[slot].late);
+    this.late = inputs.filter((_, slot) => schema.inputs[slot].late);
+    this.seen = wakers.length === 0 ? -1 : 0;
+  }
+
+  /** A node that nothing wakes runs in the first cycle, and in the one after a late input has moved. */
+  get due(): boolean {
+    return this.seen < 0;
+  }
+
+  /** Whether the node runs in this cycle. Ask once a cycle. */
+  fires(): boolean {
+    const runs = totalRuns(this.wakers);
+    if (runs === this.seen) return false;
+    this.seen = runs;
+    if ((!this.warm || this.all) && !this.ready()) return false;
+    this.ranAt = this.clock.cycle;
+    return true;
+  }
+
+  finish(): void {
+    const runs = totalRuns(this.late);
+    const moved = runs !== this.seenLate;
+    if (!moved && this.ranAt !== this.clock.cycle) return;
+    this.seenLate = runs;
+    if (moved && this.wakers.length === 0) this.seen = -1;
+    this.behaviour.after?.(this.ctx);
+  }
+
+  private ready(): boolean {
+    for (const column of this.required) if (column.runCount === 0) return false;
+    this.warm = true;
+    if (this.all) for (const column of this.wakers) if (column.stamp !== this.clock.cycle) return false;
+    return true;
+  }
+}
+
+function totalRuns(columns: readonly Column[]): number {
+  let total = 0;
+  for (let i = 0; i < columns.length; i++) total += columns[i].runCount;
+  return total;
+}
+
+/**
+ * Nodes joined by columns and stepped a cycle at a time. This is what a graph means: the Sim runs the
+ * whole graph as one circuit, and the block executor runs one for each loop or node without a kernel.
+ */
+export class Circuit implements Clock {
+  /** The cycle now running, or about to. */
+  cycle = 0;
+  /** By wire: every one that a member reads or writes, and the `extra` ones. */
+  readonly columns = new Map<number, Column>();
+  readonly cells: readonly Cell[];
+  private readonly finishers: readonly Cell[];
+
+  constructor(plan: Plan, members: readonly number[], instances: readonly Instance[], extra: readonly number[] = []) {
+    const depths = new Map(extra.map((wire) => [wire, 1]));
+    members.forEach((node, member) => {
+      const { inputs, outputs } = plan.nodes[node];
+      for (const wire of outputs) depths.set(wire, depths.get(wire) ?? 1);
+      for (const [slot, wire] of inputs.entries()) {
+        depths.set(wire, Math.max(depths.get(wire) ?? 0, instances[member].lookbacks[slot]));
+      }
+    });
+    for (const [wire, depth] of depths) this.columns.set(wire, Column.withCapacity(plan.wires[wire].kind, depth));
+
+    const columns = (wires: readonly number[]): Column[] => wires.map((wire) => this.column(wire));
+    this.cells = members.map((node, member) => {
+      const placement = plan.nodes[node];
+      return new Cell(instances[member], placement, columns(placement.inputs), columns(placement.outputs), this);
+    });
+    this.finishers = this.cells.filter((cell) => cell.behaviour.after);
+  }
+
+  column(wire: number): Column {
+    return this.columns.get(wire) as Column;
+  }
+
+  /** Whether the next cycle must be stepped even if nothing arrives in it. */
+  get due(): boolean {
+    for (let i = 0; i < this.cells.length; i++) if (this.cells[i].due) return true;
+    return false;
+  }
+
+  /** Runs the current cycle, once its inputs have been pushed and stamped. */
+  step(): void {
+    const { cells, finishers } = this;
+    let cell = cells[0];
+    try {
+      for (let i = 0; i < cells.length; i++) {
+        cell = cells[i];
+        if (cell.fires()) cell.behaviour.eval(cell.ctx);
+      }
+      for (let i = 0; i < finishers.length; i++) {
+        cell = finishers[i];
+        cell.finish();
+      }
+    } catch (error) {
+      throw new NodeFailure(cell.label, this.cycle, error);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { BAR_FIELDS } from "../../core/definition.js";
+import type { Prices } from "../../core/prices.js";
+import { addSpan } from "../../time/units.js";
+
+/** A cursor over one instrument's records, in time order. The fields describe the record it is at. */
+export interface Source {
+  readonly done: boolean;
+  /** When the bar opened. A quote opens and is known at its own time. */
+  readonly start: bigint;
+  /** When the record became known. */
+  readonly known: bigint;
+  /** Open, high, low, close and volume. A quote's four prices are its mid. */
+  bar(): ArrayLike<number>;
+}
+
+/** A Source over recorded prices. */
+export class RecordedSource implements Source {
+  row = -1;
+  done = false;
+  start = 0n;
+  known = 0n;
+  private readonly columns: (Float64Array | undefined)[];
+  private readonly values = new Float64Array(BAR_FIELDS.length);
+
+  constructor(
+    private readonly prices: Prices,
+    private readonly rows: number,
+  ) {
+    this.columns = BAR_FIELDS.map(
+      (field) => prices.columns[field] ?? (field === "volume" ? undefined : prices.columns.mid),
+    );
+    this.advance();
+  }
+
+  advance(): void {
+    const { time, barLength, labels } = this.prices;
+    const row = ++this.row;
+    this.done = row >= this.rows;
+    if (this.done) return;
+    const label = time[row];
+    // Bars never overlap: a short one, as when clocks go forward, ends where its neighbour begins.
+    if (labels === "start") {
+      const end = addSpan(label, barLength);
+      this.start = label;
+      this.known = row + 1 < time.length && time[row + 1] < end ? time[row + 1] : end;
+    } else {
+      const start = addSpan(label, barLength, -1);
+      this.start = row > 0 && time[row - 1] > start ? time[row - 1] : start;
+      this.known = label;
+    }
+  }
+
+  bar(): Float64Array {
+    for (let i = 0; i < this.values.length; i++) this.values[i] = this.columns[i]?.[this.row] ?? 0;
+    return this.values;
+  }
+}

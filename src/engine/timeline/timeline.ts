@@ -1,0 +1,151 @@
+import { BAR_FIELDS } from "../../core/definition.js";
+import { InputError } from "../../core/errors.js";
+import { formatCount, LIMITS } from "../../core/limits.js";
+import { lowerBound, type PriceColumns, type Prices, sharedArray, sliceColumns } from "../../core/prices.js";
+import { dayOf, NANOS_PER_DAY } from "../../time/units.js";
+import type { Frame } from "../blueprint/types.js";
+import type { Schedule } from "../feed.js";
+import { Merge } from "./merge.js";
+import { Resampler } from "./resampler.js";
+import { RecordedSource } from "./source.js";
+
+/** A source or a resampled frame, placed on the timeline. */
+export interface Track extends Schedule {
+  readonly kind: Prices["kind"];
+  readonly time: BigInt64Array;
+  readonly columns: PriceColumns;
+  /** The first row inside the window; earlier ones only warm the indicators up. */
+  readonly firstRow: number;
+  /** Each row's UTC day, by label. Frames, which are never traded, have none. */
+  readonly day?: Int32Array;
+  /** See `Merge.opened`. A lone source needs none: whatever was decided is due at its next row. */
+  readonly opened?: Int32Array;
+}
+
+/** The sources merged once into a schedule, in shared memory, so that no time is compared while running. */
+export interface Timeline {
+  readonly cycles: number;
+  /** The first cycle with a row inside the window. */
+  readonly start: number;
+  readonly tracks: ReadonlyMap<string, Track>;
+}
+
+/** Selects rows by label: `from` is inclusive and `to` exclusive. */
+export interface TimeWindow {
+  readonly from?: bigint;
+  readonly to?: bigint;
+}
+
+export function buildTimeline(
+  sources: ReadonlyMap<string, Prices>,
+  frames: readonly Frame[],
+  window: TimeWindow,
+): Timeline {
+  const tracks = new Map(Array.from(sources, ([name, prices]) => [name, cut(prices, window)]));
+  const rows = [...tracks.values()].reduce((sum, track) => sum + track.rows, 0);
+  if (rows * (1 + frames.length) > LIMITS.cycles) {
+    throw new InputError(`the data has ${formatCount(rows)} rows; the limit is ${formatCount(LIMITS.cycles)} cycles`);
+  }
+  const cycles = tracks.size === 1 && frames.length === 0 ? rows : merge(sources, frames, tracks);
+  const starts = [...sources.keys()].map((name) => {
+    const track = tracks.get(name) as Track;
+    return track.firstRow < track.rows ? cycleOfRow(track, track.firstRow) : cycles;
+  });
+  return { cycles, start: Math.min(...starts), tracks };
+}
+
+export function cycleOfRow(track: Track, row: number): number {
+  return track.cycles ? track.cycles[row] : row;
+}
+
+/** The label of the record that arrived in `cycle`, taking the sources in order. */
+export function labelAt({ tracks }: Timeline, cycle: number): bigint | undefined {
+  for (const track of tracks.values()) {
+    const row = track.cycles ? lowerBound(track.cycles, cycle) : cycle;
+    if (row >= 0 && row < track.rows && cycleOfRow(track, row) === cycle) return track.time[row];
+  }
+  return undefined;
+}
+
+function cut({ kind, time, columns }: Prices, { from, to }: TimeWindow): Track {
+  const rows = to === undefined ? time.length : lowerBound(time, to);
+  const firstRow = from === undefined ? 0 : lowerBound(time, from, 0, rows);
+  return {
+    kind,
+    rows,
+    firstRow,
+    time: time.subarray(0, rows),
+    columns: sliceColumns(columns, rows),
+    day: daysOf(time),
+  };
+}
+
+// A walk cuts the same prices many times.
+const days = new WeakMap<BigInt64Array, Int32Array>();
+
+function daysOf(time: BigInt64Array): Int32Array {
+  const known = days.get(time);
+  if (known) return known;
+  const column = sharedArray(Int32Array, time.length);
+  for (let row = 0; row < time.length; ) {
+    const day = dayOf(time[row]);
+    const next = lowerBound(time, BigInt(day + 1) * NANOS_PER_DAY, row);
+    column.fill(day, row, next);
+    row = next;
+  }
+  days.set(time, column);
+  return column;
+}
+
+/** Gives every track its cycles, adds a track for each frame, and returns the number of cycles. */
+function merge(prices: ReadonlyMap<string, Prices>, frames: readonly Frame[], tracks: Map<string, Track>): number {
+  const names = [...prices.keys()];
+  const placed = names.map((name) => {
+    const track = tracks.get(name) as Track;
+    const full = { ...track, cycles: sharedArray(Int32Array, track.rows), opened: sharedArray(Int32Array, track.rows) };
+    tracks.set(name, full);
+    return full;
+  });
+  const sources = names.map((name, i) => new RecordedSource(prices.get(name) as Prices, placed[i].rows));
+  const resamplers = frames.map((frame) => new Resampler(sources[names.indexOf(frame.source)], frame));
+  const recorders = frames.map(() => new FrameRecorder());
+
+  const merged = new Merge(sources, resamplers);
+  while (merged.next()) {
+    for (let i = 0; i < resamplers.length; i++) if (merged.finished[i]) recorders[i].add(resamplers[i], merged.cycle);
+    for (let i = 0; i < sources.length; i++) {
+      if (!merged.took[i]) continue;
+      placed[i].cycles[sources[i].row] = merged.cycle;
+      placed[i].opened[sources[i].row] = merged.opened[i];
+      sources[i].advance();
+    }
+  }
+  for (const [i, { name }] of frames.entries()) tracks.set(name, recorders[i].toTrack());
+  return merged.cycle + 1;
+}
+
+class FrameRecorder {
+  private readonly time: bigint[] = [];
+  private readonly cycles: number[] = [];
+  private readonly columns = BAR_FIELDS.map((): number[] => []);
+
+  add({ label, bar }: Resampler, cycle: number): void {
+    this.time.push(label);
+    this.cycles.push(cycle);
+    for (let i = 0; i < bar.length; i++) this.columns[i].push(bar[i]);
+  }
+
+  toTrack(): Track {
+    const rows = this.time.length;
+    const time = sharedArray(BigInt64Array, rows);
+    const cycles = sharedArray(Int32Array, rows);
+    time.set(this.time);
+    cycles.set(this.cycles);
+    const columns: PriceColumns = {};
+    for (const [i, field] of BAR_FIELDS.entries()) {
+      columns[field] = sharedArray(Float64Array, rows);
+      columns[field].set(this.columns[i]);
+    }
+    return { kind: "bars", rows, firstRow: 0, time, cycles, columns };
+  }
+}
