@@ -1,0 +1,33 @@
+import type { Ctx } from "../../core/ctx.js";
+import type { Behaviour } from "../../core/node.js";
+import { arg } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { type Call, checkOperand, type Operand, type Param, type Stream } from "../../stream/handles.js";
+
+class Delay implements Behaviour {
+  constructor(private next: number) {}
+
+  eval(ctx: Ctx): void {
+    ctx.emit(this.next);
+  }
+
+  after(ctx: Ctx): void {
+    if (ctx.warm(0)) this.next = ctx.f64(0);
+  }
+}
+
+export const delay = define({
+  name: "delay",
+  summary: "The source as it stood at the end of the previous cycle, starting from `initial`. It wakes nothing.",
+  inputs: [{ name: "source", kind: "f64", late: true }],
+  args: [arg.real("initial", { default: 0 })],
+  create: (initial) => new Delay(initial),
+});
+
+/** Closes a loop: `step` gets its own result through a `delay`, as in `feedback(0, (total) => add(total, bars.volume))`. */
+export function feedback(initial: number | Param, step: (previous: Stream) => Operand): Operand {
+  const previous = delay(0, initial);
+  const next = checkOperand(step(previous), "f64", "feedback: the result of step");
+  (previous.origin as { call: Call }).call.inputs[0] = next;
+  return next;
+}

@@ -1,0 +1,91 @@
+import { createHash, randomUUID } from "node:crypto";
+import { readFileSync, realpathSync } from "node:fs";
+import Module, { createRequire } from "node:module";
+import { relative } from "node:path";
+import type { NodeDefinition } from "../core/definition.js";
+import { InputError } from "../core/errors.js";
+import { collectDefinitions } from "../stream/user-nodes.js";
+import * as api from "./api.js";
+import { blame } from "./blame.js";
+
+/** Which of a user's code a job needs. It is plain data, so another thread can load the same. */
+export interface Code {
+  /** The modules that the user named, as absolute paths. */
+  readonly modules: readonly string[];
+  /** The SHA-256 of each of them and of their local imports, by absolute path. */
+  readonly files: Readonly<Record<string, string>>;
+  /** Covers the files' contents and not where they lie. */
+  readonly hash: string;
+}
+
+export interface LoadedCode {
+  readonly code: Code;
+  readonly exports: readonly unknown[];
+  /** Every node that loading defined, exported or not. */
+  readonly nodes: readonly NodeDefinition[];
+}
+
+const PACKAGE = "aura-sim";
+const require = createRequire(import.meta.url);
+
+/**
+ * Loads `.ts` or `.js` modules afresh through tsx. Its CommonJS hook starts in a tenth of the time of its
+ * ES module hook, which needs a thread of its own; the price is that top-level await is not available.
+ */
+export function loadCode(paths: readonly string[]): LoadedCode {
+  const modules = paths.map((path) => {
+    try {
+      return realpathSync(path);
+    } catch {
+      throw new InputError(`there is no file ${path}; check the path`);
+    }
+  });
+  const { register } = require("tsx/cjs/api") as typeof import("tsx/cjs/api");
+  const tsx = register({ namespace: randomUUID() });
+  const restore = supplyOwnApi();
+  try {
+    const [exports, nodes] = collectDefinitions(() => modules.map((path) => load(tsx.require, path)));
+    const files = hashFiles(modules.map((path) => require.cache[tsx.resolve(path, import.meta.url)]));
+    return { code: { modules, files, hash: sha256(Object.values(files).sort().join()) }, exports, nodes };
+  } finally {
+    restore();
+    tsx.unregister();
+  }
+}
+
+function load(through: (path: string, from: string) => unknown, path: string): unknown {
+  try {
+    return through(path, import.meta.url);
+  } catch (error) {
+    // A compile error has its substance, with the file and line, on the second line.
+    const compile = error instanceof Error && /^Transform failed.*\n(.*)/.exec(error.message);
+    if (compile) throw new InputError(`cannot compile ${compile[1].replace(/\?[^:]*/, "").replace("ERROR: ", "")}`);
+    throw blame(`cannot load ${relative(".", path)}`, error);
+  }
+}
+
+/** Makes "aura-sim" mean the running copy, so that a strategy loads from a folder where none is installed. */
+function supplyOwnApi(): () => void {
+  const loader = Module as unknown as { _load(request: string, ...rest: unknown[]): unknown };
+  const original = loader._load;
+  loader._load = (request, ...rest) => (request === PACKAGE ? api : original.call(loader, request, ...rest));
+  return () => {
+    loader._load = original;
+  };
+}
+
+function hashFiles(roots: readonly (NodeJS.Module | undefined)[]): Record<string, string> {
+  const files: Record<string, string> = {};
+  const pending = new Set(roots);
+  for (const module of pending) {
+    if (!module) continue;
+    const path = module.filename.replace(/\?[^/\\]*$/, "");
+    files[path] = sha256(readFileSync(path));
+    for (const child of module.children) if (!/[/\\]node_modules[/\\]/.test(child.filename)) pending.add(child);
+  }
+  return files;
+}
+
+function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}

@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from "node:fs";
+import { extname } from "node:path";
+import { InputError, messageOf } from "../core/errors.js";
+import { formatCount, LIMITS } from "../core/limits.js";
+import type { Blueprint } from "../engine/blueprint/types.js";
+import { smaCross } from "./built-in/sma-cross.js";
+import { loadCode } from "./code.js";
+import { fromBlueprint } from "./from-blueprint.js";
+import { isStrategy, type Strategy } from "./strategy.js";
+
+/** A strategy, a blueprint, a built-in name, or the path of a module or a blueprint file. */
+export type StrategyInput = Strategy | Blueprint | string;
+
+const BUILT_IN = new Map([smaCross].map((each) => [each.name, each]));
+const MODULE_EXTENSIONS = [".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"];
+
+/** `nodes` names the modules that define a blueprint's own nodes. A blueprint loads no other code. */
+export function loadStrategy(input: StrategyInput, nodes: readonly string[] = []): Strategy {
+  if (isStrategy(input)) return input;
+  if (typeof input !== "string") return blueprintStrategy(input, nodes);
+  const builtIn = BUILT_IN.get(input);
+  if (builtIn) return builtIn;
+  const extension = extname(input).toLowerCase();
+  if (extension === ".json") return blueprintStrategy(readJson(input), nodes);
+  if (MODULE_EXTENSIONS.includes(extension)) return moduleStrategy(input);
+  throw new InputError(
+    `there is no strategy ${input}; give a built-in (${[...BUILT_IN.keys()].join(", ")}), a .ts or .js module, or a blueprint .json`,
+  );
+}
+
+function moduleStrategy(path: string): Strategy {
+  const { code, exports } = loadCode([path]);
+  const exported = (exports[0] as { default?: unknown } | undefined)?.default ?? exports[0];
+  if (!isStrategy(exported))
+    throw new InputError(`${path} exports no strategy; write export default strategy({ ... })`);
+  return { ...exported, code };
+}
+
+function blueprintStrategy(blueprint: unknown, modules: readonly string[]): Strategy {
+  const loaded = modules.length > 0 ? loadCode(modules) : undefined;
+  return { ...fromBlueprint(blueprint, loaded?.nodes ?? []), code: loaded?.code };
+}
+
+function readJson(path: string): unknown {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new InputError(`there is no file ${path}; check the path`);
+  if (stats.size > LIMITS.blueprintBytes) {
+    throw new InputError(
+      `${path} has ${formatCount(stats.size)} bytes; a blueprint may have ${formatCount(LIMITS.blueprintBytes)}`,
+    );
+  }
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new InputError(`${path} is not UTF-8 JSON (${messageOf(error)}); write it again with aura blueprint`);
+  }
+}

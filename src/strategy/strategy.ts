@@ -1,0 +1,165 @@
+import type { Catalog } from "../core/definition.js";
+import { AuraError, InputError } from "../core/errors.js";
+import type { Blueprint, ParamValue } from "../engine/blueprint/types.js";
+import { validateBlueprint } from "../engine/blueprint/validate.js";
+import { catalogWith } from "../nodes/catalog.js";
+import { Bundle, describe, type Operand, Param } from "../stream/handles.js";
+import { collectDefinitions } from "../stream/user-nodes.js";
+import { blame } from "./blame.js";
+import type { Code } from "./code.js";
+import type { ChoiceSpec, ParamSpec } from "./params.js";
+import { Tracer } from "./tracer.js";
+
+export type ParamValues = Record<string, ParamValue>;
+
+/** What to trade in one source: a `target`, or the four rules. docs/simulation.md says how each is filled. */
+export interface Instructions {
+  /** The position wanted: positive is long, negative short, 0 flat. A condition counts as 1 or 0. */
+  readonly target?: Operand | Operand<"bool">;
+  readonly enterLong?: Operand<"bool">;
+  readonly exitLong?: Operand<"bool">;
+  readonly enterShort?: Operand<"bool">;
+  readonly exitShort?: Operand<"bool">;
+  /** Price distances from the entry. 0 means none. */
+  readonly stop?: Operand;
+  readonly take?: Operand;
+  readonly trail?: Operand;
+  /** Leaves the trade after this many bars. */
+  readonly exitAfter?: Operand;
+  /** Enters only at this price or better. 0 means at the market. */
+  readonly limitEntry?: Operand;
+  /** Enters only once the market reaches this price. 0 means at the market. */
+  readonly stopEntry?: Operand;
+  /** Cancels a limit or stop entry that has rested for this many bars. */
+  readonly expireAfter?: Operand;
+}
+
+/** What `build` returns: instructions for the first source, or for several under `trade`. */
+export interface Decisions<S extends string = string> extends Instructions {
+  readonly trade?: { readonly [K in S]?: Instructions };
+  readonly plot?: Readonly<Record<string, Operand | Operand<"bool">>>;
+}
+
+type Declared = Readonly<Record<string, ParamSpec | Param>>;
+type AsBuilt<P extends Declared> = { readonly [K in keyof P]: P[K] extends ChoiceSpec<infer T> ? T : Param };
+type AsPlain<P extends Declared> = { readonly [K in keyof P]: P[K] extends ChoiceSpec<infer T> ? T : number };
+
+export interface StrategySpec<P extends Declared = Declared, S extends string = string> {
+  readonly name: string;
+  /** The default is `["bars"]`. */
+  readonly sources?: readonly S[];
+  readonly params?: P;
+  /** Keeps only some sets of a grid. */
+  where?(params: AsPlain<P>): boolean;
+  build(sources: Readonly<Record<S, Bundle>>, params: AsBuilt<P>): Decisions<NoInfer<S>>;
+}
+
+/** The graph of one combination of choices, and the closures that its JSON cannot hold. */
+export interface Variant {
+  readonly blueprint: Blueprint;
+  readonly catalog: Catalog;
+  /** One for each of `blueprint.derived`. */
+  readonly derive: readonly ((params: ParamValues) => number)[];
+}
+
+/** A strategy from any origin: the builder, a module or a blueprint file. */
+export interface Strategy {
+  readonly name: string;
+  readonly sources: readonly string[];
+  readonly params: readonly (ParamSpec & { readonly name: string })[];
+  readonly where?: (params: ParamValues) => unknown;
+  /** How many of each variant's derived parameters `where` may read. */
+  readonly declaredDerived: number;
+  /** The user's modules that it was loaded from or with. */
+  readonly code?: Code;
+  variant(choices: ParamValues): Variant;
+}
+
+export function strategy<const P extends Declared = Record<never, never>, const S extends string = "bars">(
+  spec: StrategySpec<P, S>,
+): Strategy {
+  const { name, sources = ["bars"], params = {}, where } = checkSpec(spec as unknown as StrategySpec);
+  const entries = Object.entries(params);
+  const declared = entries.flatMap(([key, param]) => (param instanceof Param ? [] : { ...param, name: key }));
+  const derived = entries.flatMap(([key, param]) => (param instanceof Param ? new Param(key, param.compute) : []));
+
+  function variant(choices: ParamValues): Variant {
+    const settled = declared.map(({ name: key, type, default: value }) => ({
+      name: key,
+      type,
+      default: type === "choice" ? choices[key] : value,
+    }));
+    const handles = [
+      ...settled.map((param) => [param.name, param.type === "choice" ? param.default : new Param(param.name)]),
+      ...derived.map((param) => [param.name, param]),
+    ];
+    const bundles = sources.map((source) => [source, new Bundle(source)]);
+    const decisions = build(spec as unknown as StrategySpec, Object.fromEntries(bundles), Object.fromEntries(handles));
+    const tracer = new Tracer(sources, derived);
+    const draft = tracer.trace(name, settled, decisions);
+    const catalog = catalogWith(tracer.userNodes);
+    return { blueprint: validateBlueprint(draft, catalog), catalog, derive: tracer.derive };
+  }
+
+  return {
+    name,
+    sources,
+    params: declared,
+    where: where as Strategy["where"],
+    declaredDerived: derived.length,
+    variant,
+  };
+}
+
+export function isStrategy(value: unknown): value is Strategy {
+  return typeof (value as Partial<Strategy> | undefined)?.variant === "function";
+}
+
+function build(spec: StrategySpec, sources: Record<string, Bundle>, params: Record<string, never>): Decisions {
+  try {
+    const [decisions, defined] = collectDefinitions(() =>
+      spec.build(strict(sources, "source", "sources"), strict(params, "parameter", "params")),
+    );
+    if (defined.length > 0) {
+      throw new InputError(
+        `node ${defined[0].name} is defined inside build, where workers cannot find it; move it to the top level`,
+      );
+    }
+    return decisions;
+  } catch (error) {
+    throw blame(`strategy ${spec.name}${error instanceof AuraError ? "" : " threw in build"}`, error);
+  }
+}
+
+/** Reading a name that was never declared is a mistake worth naming, not an `undefined` to pass along. */
+function strict<T extends object>(values: T, noun: string, field: string): T {
+  return new Proxy(values, {
+    get(target, key) {
+      if (typeof key === "symbol" || key in target || key === "toJSON") return Reflect.get(target, key);
+      throw new InputError(
+        `there is no ${noun} ${key}; "${field}" declares ${Object.keys(target).join(", ") || "none"}`,
+      );
+    },
+  });
+}
+
+function checkSpec(spec: StrategySpec): StrategySpec {
+  if (typeof spec?.name !== "string" || typeof spec.build !== "function") {
+    throw new InputError("strategy needs a name and a build function: strategy({ name, params, build })");
+  }
+  const stray = Object.keys(spec).find((key) => !["name", "sources", "params", "where", "build"].includes(key));
+  if (stray)
+    throw new InputError(
+      `strategy ${spec.name}: there is no setting ${stray}; use name, sources, params, where and build`,
+    );
+  if (spec.sources !== undefined && !Array.isArray(spec.sources)) {
+    throw new InputError(`strategy ${spec.name}: sources must be a list of names, such as ["eur", "gbp"]`);
+  }
+  for (const [key, param] of Object.entries(spec.params ?? {})) {
+    if (param instanceof Param || ["int", "real", "choice"].includes(param?.type)) continue;
+    throw new InputError(
+      `strategy ${spec.name}: parameter ${key} must be made by int, real, choice or derive, not be ${describe(param)}`,
+    );
+  }
+  return spec;
+}

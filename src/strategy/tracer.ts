@@ -1,0 +1,162 @@
+import type { NodeDefinition } from "../core/definition.js";
+import { InputError } from "../core/errors.js";
+import type { ScalarKind } from "../core/scalar.js";
+import {
+  type Amount,
+  BLUEPRINT_FORMAT,
+  BLUEPRINT_VERSION,
+  type Blueprint,
+  type BlueprintParam,
+  type Frame,
+  ORDER_KEYS,
+  type Orders,
+  type ParamValue,
+  type Ref,
+  RULES,
+} from "../engine/blueprint/types.js";
+import { checkGraphSize } from "../engine/blueprint/validate.js";
+import { typeOf } from "../nodes/catalog.js";
+import {
+  type Bundle,
+  type Call,
+  checkOperand,
+  describe,
+  kindOf,
+  type Operand,
+  Param,
+  Stream,
+} from "../stream/handles.js";
+
+type AnyOperand = Operand<ScalarKind>;
+type Named = readonly (readonly [string, AnyOperand])[];
+
+/** Writes down, as a blueprint, the streams that `build` returned and all that they are made from. */
+export class Tracer {
+  readonly userNodes = new Set<NodeDefinition>();
+  private readonly derived: Map<Param, string>;
+  private readonly frames = new Map<string, Frame>();
+  private numbers = new Map<Call, number>();
+
+  constructor(
+    private readonly sources: readonly string[],
+    declaredDerived: readonly Param[],
+  ) {
+    this.derived = new Map(declaredDerived.map((param) => [param, param.name as string]));
+  }
+
+  get derive(): ((params: Record<string, ParamValue>) => number)[] {
+    return Array.from(this.derived.keys(), (param) => param.compute as NonNullable<Param["compute"]>);
+  }
+
+  trace(name: string, params: readonly BlueprintParam[], decisions: unknown): Blueprint {
+    const { trade = {}, plot = {}, ...first } = checkRecord(decisions, "what build returns");
+    const legs = Object.entries(checkRecord(trade, "trade"));
+    if (Object.keys(first).length > 0) legs.unshift([this.sources[0], first]);
+    if (new Set(legs.map(([source]) => source)).size < legs.length) {
+      throw new InputError(`${this.sources[0]} is traded both at the top level and under trade; keep one`);
+    }
+    const orders = legs.map(([source, given]) => [source, checkOrders(checkRecord(given, `trade.${source}`))] as const);
+    const plots = checkPlots(checkRecord(plot, "plot"));
+
+    const calls = callsBehind([...orders.flatMap(([, named]) => named), ...plots].map(([, operand]) => operand));
+    this.numbers = new Map(calls.map((call, number) => [call, number]));
+    const refs = (named: Named, source?: string): Orders =>
+      Object.fromEntries(named.map(([key, operand]) => [key, this.ref(operand, source)]));
+    const graph = {
+      nodes: calls.map(({ definition, inputs, args }) => {
+        if (definition.origin !== undefined) this.userNodes.add(definition);
+        return {
+          type: typeOf(definition),
+          inputs: inputs.map((operand) => this.ref(operand)),
+          args: args.map((value) => (typeof value === "string" ? value : this.amount(value))),
+        };
+      }),
+      trade: Object.fromEntries(orders.map(([source, named]) => [source, refs(named, source)])),
+      plot: refs(plots) as Blueprint["plot"],
+    };
+    return {
+      format: BLUEPRINT_FORMAT,
+      version: BLUEPRINT_VERSION,
+      name,
+      params,
+      derived: Array.from(this.derived.values(), (each) => ({ name: each })),
+      sources: this.sources,
+      frames: [...this.frames.values()],
+      ...graph,
+    };
+  }
+
+  /** `traded` is the source whose order this is, and so whose pip is meant. */
+  private ref(operand: AnyOperand, traded?: string): Ref {
+    if (!(operand instanceof Stream)) return typeof operand === "boolean" ? operand : this.amount(operand);
+    const { origin } = operand;
+    if ("call" in origin) {
+      const node = this.numbers.get(origin.call) as number;
+      return origin.output === undefined ? { node } : { node, output: origin.output };
+    }
+    if ("field" in origin) return { source: this.trackOf(origin.bundle), field: origin.field };
+    if ("holding" in origin) return { source: origin.bundle.source, holding: origin.holding };
+    const source = origin.bundle?.source ?? traded ?? (this.sources.length === 1 ? this.sources[0] : undefined);
+    if (source === undefined) {
+      throw new InputError(
+        `pips is used in a calculation with several sources; say whose pip it is, as in pips(20, ${this.sources[0]})`,
+      );
+    }
+    return { pips: this.amount(origin.pips), source };
+  }
+
+  private amount(value: number | Param): Amount {
+    // JSON has no −0.
+    if (!(value instanceof Param)) return value + 0;
+    if (value.compute && !this.derived.has(value)) this.derived.set(value, `$${this.derived.size + 1}`);
+    return { param: this.derived.get(value) ?? (value.name as string) };
+  }
+
+  private trackOf({ source, period }: Bundle): string {
+    if (!period) return source;
+    const parts = Object.entries(period).filter(([, value]) => value !== undefined);
+    const name = [source, ...parts.map(([, value]) => value)].join("@");
+    this.frames.set(name, { name, source, every: period.every, ...Object.fromEntries(parts) });
+    return name;
+  }
+}
+
+/** The calls that these streams depend on, in the order written. Unused ones are left out. */
+function callsBehind(operands: AnyOperand[]): Call[] {
+  const calls = new Set<Call>();
+  for (const operand of operands) {
+    if (!(operand instanceof Stream && "call" in operand.origin) || calls.has(operand.origin.call)) continue;
+    calls.add(operand.origin.call);
+    operands.push(...operand.origin.call.inputs);
+  }
+  checkGraphSize(calls.size);
+  return [...calls].sort((a, b) => a.serial - b.serial);
+}
+
+function checkRecord(value: unknown, what: string): Record<string, unknown> {
+  if (typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype) {
+    return value as Record<string, unknown>;
+  }
+  const got = value instanceof Promise ? "a promise; build cannot be async" : describe(value);
+  throw new InputError(`${what} must be an object such as { target }, not ${got}`);
+}
+
+function checkOrders(orders: Record<string, unknown>): Named {
+  return Object.entries(orders).flatMap(([key, value]) => {
+    if (!(ORDER_KEYS as readonly string[]).includes(key)) {
+      throw new InputError(`build returned ${key}, which is none of ${ORDER_KEYS.join(", ")}, trade and plot`);
+    }
+    if (value === undefined) return [];
+    const isCondition = (RULES as readonly string[]).includes(key) || (key === "target" && kindOf(value) === "bool");
+    return [[key, checkOperand(value, isCondition ? "bool" : "f64", key)] as const];
+  });
+}
+
+function checkPlots(plots: Record<string, unknown>): Named {
+  if ("time" in plots)
+    throw new InputError("a plot cannot be named time, which is the series' first column; rename it");
+  return Object.entries(plots).map(([key, value]) => [
+    key,
+    checkOperand(value, kindOf(value) === "bool" ? "bool" : "f64", `plot.${key}`),
+  ]);
+}

@@ -1,0 +1,137 @@
+import type { ArgValue, Field, NodeDefinition } from "../core/definition.js";
+import { InputError } from "../core/errors.js";
+import type { ScalarKind } from "../core/scalar.js";
+import type { Holding, ParamValue } from "../engine/blueprint/types.js";
+import type { Period } from "../time/buckets.js";
+
+/** A parameter's plain values by name, as `derive` sees them. */
+// biome-ignore lint/suspicious/noExplicitAny: derive is written apart from the parameters, so it cannot know their types
+export type PlainParams = Record<string, any>;
+
+/** A number that is fixed for a run but not yet known while `build` runs. */
+export class Param {
+  constructor(
+    readonly name: string | undefined,
+    /** @internal Set by `derive`. */
+    readonly compute?: (params: Record<string, ParamValue>) => number,
+  ) {}
+
+  [Symbol.toPrimitive](): never {
+    throw new InputError(
+      `${this.name ? `params.${this.name}` : "a derived parameter"} is a reference, not a number, so operators do not work on it; ` +
+        "compute with derive((p) => p.fast * 2), compare streams with gt or lt, or declare it with choice",
+    );
+  }
+}
+
+let calls = 0;
+
+/** One use of a node in a strategy. */
+export class Call {
+  /** Blueprints list nodes in the order that they were written. */
+  readonly serial = calls++;
+
+  constructor(
+    readonly definition: NodeDefinition,
+    readonly inputs: Operand<ScalarKind>[],
+    readonly args: readonly (ArgValue | Param)[],
+  ) {}
+}
+
+export type StreamOrigin =
+  | { readonly call: Call; readonly output?: string }
+  | { readonly bundle: Bundle; readonly field: Field }
+  | { readonly bundle: Bundle; readonly holding: Holding }
+  | { readonly bundle: Bundle | undefined; readonly pips: number | Param };
+
+/** An immutable handle to values that arrive over time. */
+export class Stream<K extends ScalarKind = "f64"> {
+  constructor(
+    readonly kind: K,
+    /** @internal */
+    readonly origin: StreamOrigin,
+  ) {
+    Object.freeze(this);
+  }
+
+  [Symbol.toPrimitive](): never {
+    throw new InputError(
+      "a stream is not a number, so operators such as > and * do not work on it; use gt(a, b), lt(a, b), sub(a, b) or mul(a, b)",
+    );
+  }
+}
+
+/** A stream, or a constant that stands for one. */
+export type Operand<K extends ScalarKind = "f64"> =
+  Stream<K> | (K extends "f64" ? number | Param : K extends "bool" ? boolean : never);
+
+/** A source's streams. Bars have `open` to `volume`; quotes have `bid`, `ask` and `mid`. */
+export class Bundle {
+  /** The record's label. */
+  readonly time = new Stream("timestamp", { bundle: this, field: "time" });
+  readonly open = this.price("open");
+  readonly high = this.price("high");
+  readonly low = this.price("low");
+  readonly close = this.price("close");
+  readonly volume = this.price("volume");
+  readonly bid = this.price("bid");
+  readonly ask = this.price("ask");
+  readonly mid = this.price("mid");
+
+  constructor(
+    /** @internal */
+    readonly source: string,
+    /** @internal Set by `resample`. */
+    readonly period?: Period,
+  ) {
+    Object.freeze(this);
+  }
+
+  private price(field: Field): Stream {
+    return new Stream("f64", { bundle: this, field });
+  }
+}
+
+const KIND_WORDS: Record<ScalarKind, string> = {
+  f64: "a stream of numbers (f64)",
+  bool: "a condition (bool)",
+  i64: "a stream of 64-bit integers (i64)",
+  timestamp: "a stream of times (timestamp)",
+};
+
+const REMEDIES: Record<string, string> = {
+  "f64 bool": "; turn it into numbers with select(condition, 1, 0)",
+  "bool f64": "; make a condition of it, as with gt(value, 0) or crossAbove(a, b)",
+  "f64 bundle": "; pick one of its streams, such as bars.close",
+};
+
+/** Checks what a user passed where a stream of `kind` belongs. `where` names that place in the error. */
+export function checkOperand<K extends ScalarKind>(value: unknown, kind: K, where: string): Operand<K> {
+  const got = kindOf(value);
+  if (got === kind) return value as Operand<K>;
+  throw new InputError(
+    `${where} must be ${KIND_WORDS[kind]}, not ${describe(value)}${REMEDIES[`${kind} ${got}`] ?? ""}`,
+  );
+}
+
+export function checkBundle(value: unknown, where: string): Bundle {
+  if (value instanceof Bundle) return value;
+  throw new InputError(`${where} must be a whole source, such as bars, not ${describe(value)}`);
+}
+
+export function kindOf(value: unknown): ScalarKind | "bundle" | undefined {
+  if (value instanceof Stream) return value.kind;
+  if (value instanceof Bundle) return "bundle";
+  if (value instanceof Param || typeof value === "number") return "f64";
+  return typeof value === "boolean" ? "bool" : undefined;
+}
+
+export function describe(value: unknown): string {
+  if (value instanceof Stream) return KIND_WORDS[value.kind as ScalarKind];
+  if (value instanceof Bundle) return "a whole source";
+  if (value instanceof Param) return "a parameter";
+  if (typeof value === "function") return "a function";
+  if (typeof value === "object" && value !== null)
+    return `an object with ${Object.keys(value).join(", ") || "nothing"}`;
+  return typeof value === "string" ? `"${value}"` : String(value);
+}

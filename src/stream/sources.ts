@@ -1,0 +1,43 @@
+import { InputError } from "../core/errors.js";
+import type { Holding } from "../engine/blueprint/types.js";
+import { Buckets, type Period } from "../time/buckets.js";
+import { Bundle, checkBundle, describe, Param, Stream } from "./handles.js";
+
+/**
+ * The source as longer bars, each known at its end: `resample(bars, "1d")`. For days that end at 17:00
+ * in New York, pass `{ zone: "America/New_York", offset: "-7h" }`. Quotes become bars of their mid.
+ */
+export function resample(source: Bundle, every: string, alignment: Omit<Period, "every"> = {}): Bundle {
+  const { source: name } = checkBundle(source, "resample: source");
+  if (typeof every !== "string") {
+    throw new InputError(
+      `resample: the period must be a text such as "1h", or a choice of them, not ${describe(every)}`,
+    );
+  }
+  const period = { every, zone: alignment.zone, offset: alignment.offset };
+  new Buckets(period);
+  return new Bundle(name, period);
+}
+
+/** A price distance given in pips. With several sources, name the one whose pip is meant. */
+export function pips(amount: number | Param, source?: Bundle): Stream {
+  if (typeof amount !== "number" && !(amount instanceof Param)) {
+    throw new InputError(
+      `pips: the amount must be a number or a parameter, not ${describe(amount)}; scale with mul(stream, pips(1))`,
+    );
+  }
+  return new Stream("f64", { pips: amount, bundle: source && checkBundle(source, "pips: source") });
+}
+
+function holding(name: Holding): (source: Bundle) => Stream {
+  return (source) => new Stream("f64", { bundle: checkBundle(source, `${name}: source`), holding: name });
+}
+
+/** The position held in a source once this bar's fills are settled: positive is long, negative short. */
+export const position = holding("position");
+
+/** The raw price at which the open trade was entered; NaN while flat. */
+export const entryPrice = holding("entryPrice");
+
+/** How many bars the open trade has been held, this one included; 0 while flat. */
+export const barsInTrade = holding("barsInTrade");
