@@ -1,0 +1,35 @@
+/** Why a trade ended; `open` if it has not. */
+export type ExitReason = "signal" | "stop" | "take" | "trail" | "time" | "ruin" | "open";
+
+/** A trade as the broker knows it. Bars count from the window's first. */
+export interface TradeRecord {
+  readonly source: string;
+  readonly side: "long" | "short";
+  /** The largest target held. */
+  readonly size: number;
+  /** The most units held; null without a money account. */
+  readonly units: number | null;
+  readonly entryBar: number;
+  /** Raw prices, before costs. An open trade's exit is the last close. */
+  readonly entryPrice: number;
+  readonly exitBar: number;
+  readonly exitPrice: number;
+  /** After costs. */
+  readonly pips: number;
+  readonly costsPips: number;
+  /** The same two in money; null without a money account. */
+  readonly profit: number | null;
+  readonly costs: number | null;
+  readonly reason: ExitReason;
+  /** How far the price went for and against the trade from its entry, in pips. */
+  readonly bestPips: number;
+  readonly worstPips: number;
+  readonly open: boolean;
+}
+
+/** Hears what an account does. A sweep keeps none, and so pays for none of this. */
+export interface Journal {
+  /** `money` is NaN without a money account. */
+  mark(cycle: number, pips: number, money: number): void;
+  trade(record: TradeRecord): void;
+}
