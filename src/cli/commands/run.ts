@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import type { RunResult } from "../../farm/run.js";
+import { formatTime } from "../../time/iso.js";
+import { type SetupFlags, setupFlags } from "../flags.js";
+import { supervised } from "../interrupt.js";
+import { withOutputs } from "../output/files.js";
+import { print, printJson } from "../output/terminal.js";
+
+interface RunFlags extends SetupFlags {
+  readonly trades?: string;
+  readonly equity?: string;
+  readonly series?: string;
+}
+
+export function runCommand(program: Command): void {
+  setupFlags(program.command("run").description("backtest one set of parameters"), "a parameter's value")
+    .optionsGroup("Output:")
+    .option("--trades <file>", "write the position table as CSV")
+    .option("--equity <file>", "write the equity at each bar as CSV")
+    .option("--series <file>", "write the plotted streams as CSV")
+    .action(action);
+}
+
+async function action(name: string, flags: RunFlags): Promise<void> {
+  const [{ run }, { invocation }] = await Promise.all([import("../../farm/run.js"), import("../invocation.js")]);
+  const { trades, equity, series } = flags;
+  const result = await withOutputs({ trades, equity, series }, async (files) => {
+    const { strategy, options } = invocation(name, flags, files);
+    const outcome = await supervised("sets", (control) => run(strategy, { ...options, ...control }));
+    if (Object.keys(files).length === 0) return outcome;
+    const csv = await import("../output/csv.js");
+    if (files.trades) csv.writeTrades(files.trades, outcome);
+    if (files.equity) csv.writeEquity(files.equity, outcome.equity);
+    if (files.series) csv.writeSeries(files.series, outcome.series);
+    return outcome;
+  });
+  const { strategy, params, unit, metrics, sources, digest } = result;
+  if (flags.json) printJson({ strategy, params, unit, metrics, sources, digest });
+  else await printSummary(result);
+}
+
+async function printSummary(result: RunResult): Promise<void> {
+  const { metricLines, plural, sourceLines, PRICE_UNITS_NOTE } = await import("../output/results.js");
+  const { describeParams } = await import("../../farm/grid/grid.js");
+  const { time } = result.equity;
+  print(
+    `${result.strategy} with ${describeParams(result.params)}`,
+    `${plural(time.length, "bar")} from ${formatTime(time[0])} to ${formatTime(time[time.length - 1])}`,
+    "",
+    ...metricLines(result.metrics, result.unit),
+    ...sourceLines(result),
+    "",
+    ...(result.unit === "price" ? [PRICE_UNITS_NOTE] : []),
+    `digest ${result.digest}`,
+  );
+}

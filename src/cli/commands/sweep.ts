@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import type { RankOptions } from "../../farm/sweep/ranking.js";
+import { number, rankFlags, type SetupFlags, setupFlags, workersFlag } from "../flags.js";
+import { supervised } from "../interrupt.js";
+import { withOutputs } from "../output/files.js";
+
+interface SweepFlags extends SetupFlags, RankOptions {
+  readonly workers?: number;
+  readonly out?: string;
+}
+
+export const GRID_HELP = "a value, a list (0,3,11) or a range (10..200:5)";
+
+export function sweepCommand(program: Command): void {
+  const command = setupFlags(
+    program.command("sweep").description("backtest every set of a grid, and rank them"),
+    GRID_HELP,
+  );
+  rankFlags(workersFlag(command.optionsGroup("Sweep:")))
+    .option("--top <count>", "how many of the best sets to show (default 10)", number)
+    .option("--out <file>", "write a CSV row for each set, in grid order")
+    .action(action);
+}
+
+async function action(name: string, flags: SweepFlags): Promise<void> {
+  const { withFarm } = await import("../../farm/farming.js");
+  const { workers, rank, top, minTrades, out } = flags;
+  // The threads start first, so that they load while everything else does.
+  const result = await withFarm({ workers }, (pool) =>
+    withOutputs({ out }, async (files) => {
+      const [{ sweep }, { invocation }] = await Promise.all([
+        import("../../farm/sweep/sweep.js"),
+        import("../invocation.js"),
+      ]);
+      const { strategy, options } = invocation(name, flags, files);
+      const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
+      return supervised("sets", (control) =>
+        sweep(strategy, { ...options, ...control, pool, rank, top, minTrades, onRows }),
+      );
+    }),
+  );
+  (await import("../output/sweep.js")).printSweep(result, flags.json);
+}

@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { RunError } from "../../core/errors.js";
+import { type SetupFlags, setupFlags, workersFlag } from "../flags.js";
+import { supervised } from "../interrupt.js";
+import { print, printJson } from "../output/terminal.js";
+import { GRID_HELP } from "./sweep.js";
+
+export function verifyCommand(program: Command): void {
+  const command = program
+    .command("verify")
+    .description("check that two threads and the per-cycle Sim give the same bytes");
+  workersFlag(setupFlags(command, GRID_HELP).optionsGroup("Verify:")).action(action);
+}
+
+async function action(name: string, flags: SetupFlags & { readonly workers?: number }): Promise<void> {
+  const [{ verify }, { invocation }, { plural, verdictLine }, { describeParams }] = await Promise.all([
+    import("../../farm/verify.js"),
+    import("../invocation.js"),
+    import("../output/results.js"),
+    import("../../farm/grid/grid.js"),
+  ]);
+  const { strategy, options } = invocation(name, flags);
+  const result = await supervised("sets", (control) =>
+    verify(strategy, { ...options, ...control, workers: flags.workers }),
+  );
+  if (flags.json) printJson(result);
+  if (!result.identical) throw new RunError(verdictLine(result));
+  if (result.failure) {
+    const { params, error } = result.failure;
+    throw new RunError(
+      `${plural(result.failed, "set")} failed and could not be compared; the first, ${describeParams(params)}: ${error}`,
+    );
+  }
+  if (!flags.json) print(verdictLine(result));
+}

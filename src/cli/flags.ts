@@ -1,0 +1,157 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { InputError } from "../core/errors.js";
+import type { SetupOptions } from "../farm/setup.js";
+import { note } from "./output/terminal.js";
+
+export const STRATEGY_HELP = "a built-in name (sma-cross), a .ts or .js module, or a blueprint .json";
+
+/** What `strategyFlags` adds. */
+export interface StrategyFlags {
+  readonly param?: string[];
+  readonly nodes?: string[];
+}
+
+type PerSourceFlag = "pip" | "spread" | "slippage" | "commission" | "fee" | "size" | "lot" | "pointValue";
+
+/** What `setupFlags` adds. */
+export interface SetupFlags
+  extends StrategyFlags,
+    Pick<SetupOptions, "fill" | "side" | "cash">,
+    Partial<Record<PerSourceFlag | "data" | "barLength" | "labels", string[]>> {
+  readonly from?: string;
+  readonly to?: string;
+  readonly timeout?: number;
+  readonly json?: boolean;
+}
+
+const NAMED = /^([\p{L}_$][\p{L}\p{N}_$.-]*)=(.*)$/su;
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function number(text: string): number {
+  if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()))
+    throw new InvalidArgumentError("It must be a number, such as 2 or 0.5.");
+  return Number(text);
+}
+
+export function strategyFlags(command: Command, values: string): Command {
+  return command
+    .argument("<strategy>", STRATEGY_HELP)
+    .option("-p, --param <name=value>", `${values}; repeat for each parameter`, collect)
+    .option("--nodes <module>", "a module that defines a blueprint's own nodes; may repeat", collect);
+}
+
+export function setupFlags(command: Command, values: string): Command {
+  return strategyFlags(command, values)
+    .option("--timeout <seconds>", "how long one of your nodes may take over a block (default 10)", number)
+    .option("--json", "print the result as JSON")
+    .optionsGroup("Data (write name=VALUE for one source of several):")
+    .requiredOption("--data <file>", "the prices; repeat as name=FILE for several sources", collect)
+    .option("--from <time>", "the first label to trade; earlier rows warm the indicators up")
+    .option("--to <time>", "the first label to leave out")
+    .option("--bar-length <span>", "such as 1m, 4h or 1mo (default: the commonest gap)", collect)
+    .option("--labels <start|end>", "which end of its bar a time marks (default start)", collect)
+    .optionsGroup("Trading (write name=VALUE for one source of several):")
+    .option("--pip <size>", "the size of a pip; without it results are in price units", collect)
+    .option("--spread <pips>", "each fill pays half of it per unit", collect)
+    .option("--slippage <pips>", "each fill pays all of it per unit", collect)
+    .option("--commission <share>", "the share of each fill's value, such as 0.002", collect)
+    .addOption(
+      new Option("--fill <when>", "at the next open (default) or the deciding bar's close").choices(["open", "close"]),
+    )
+    .addOption(
+      new Option("--side <side>", "which positions may be held (default both)").choices(["both", "long", "short"]),
+    )
+    .option("--cash <amount>", "add a money account that starts with this much", number)
+    .option("--size <units|percent>", "units per 1 of target, or a share of equity (default 100%)", collect)
+    .option("--lot <units>", "round sizes down to a multiple of this", collect)
+    .option("--fee <amount>", "money paid for each fill", collect)
+    .option("--point-value <amount>", "account money per unit of price (default 1 with one traded source)", collect);
+}
+
+export function rankFlags(command: Command): Command {
+  return command
+    .option("--rank <metric>", "the metric to rank by (default sharpe)")
+    .option("--min-trades <count>", "leave sets with fewer trades out of the ranking", number);
+}
+
+export function workersFlag(command: Command): Command {
+  return command.option("--workers <count>", "how many threads to use (default: one for each core)", number);
+}
+
+export function paramsOf({ param = [] }: StrategyFlags): Record<string, string> {
+  const params: Record<string, string> = Object.create(null);
+  for (const text of param) {
+    const [, name, value] = NAMED.exec(text) ?? [];
+    if (name === undefined) throw new InputError(`-p takes name=value, such as -p fast=10, not "${text}"`);
+    if (name in params)
+      throw new InputError(`parameter ${name} is given twice; list its values once, as in -p ${name}=1,2`);
+    params[name] = value;
+  }
+  return params;
+}
+
+/** A repeated flag's values by source. A value without a name goes to every source that has none of its own. */
+export function bySource(flag: string, texts: readonly string[], sources: readonly string[]): Map<string, string> {
+  const values = new Map<string | undefined, string>();
+  for (const text of texts) {
+    const [, name, value = text] = NAMED.exec(text) ?? [];
+    if (values.has(name))
+      throw new InputError(`${flag} is given twice${name ? ` for ${name}` : "; write name=VALUE for each source"}`);
+    if (name !== undefined && !sources.includes(name)) {
+      throw new InputError(
+        `${flag} names the source ${name}, which is unused: the strategy's sources are ${sources.join(", ")}`,
+      );
+    }
+    values.set(name, value);
+  }
+  const resolved = sources.map((source) => [source, values.get(source) ?? values.get(undefined)] as const);
+  return new Map(resolved.filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
+/** The library's options for these flags. */
+export function setupOptions(
+  flags: SetupFlags,
+  sources: readonly string[],
+): SetupOptions & { readonly timeout?: number } {
+  const texts = (name: keyof SetupFlags): Map<string, string> =>
+    bySource(
+      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+      (flags[name] as string[]) ?? [],
+      sources,
+    );
+  // What is not a number is passed on as it is, for the library to refuse by name.
+  const numbers = (name: PerSourceFlag): Record<string, number> | undefined =>
+    flags[name] && Object.fromEntries(Array.from(texts(name), ([source, text]) => [source, toNumber(text)]));
+  if (sources.length > 1 && flags.data?.some((text) => !NAMED.test(text))) {
+    throw new InputError(
+      `the strategy has several sources, so name each file: ${sources.map((name) => `--data ${name}=FILE`).join(" ")}`,
+    );
+  }
+  const [barLength, labels] = [texts("barLength"), texts("labels")];
+  const data = Array.from(texts("data"), ([source, path]) => [
+    source,
+    { path, barLength: barLength.get(source), labels: labels.get(source) },
+  ]);
+  const { from, to, fill, side, cash, timeout } = flags;
+  return {
+    data: Object.fromEntries(data),
+    params: paramsOf(flags),
+    ...{ from, to, fill, side, cash, timeout },
+    pip: numbers("pip"),
+    spread: numbers("spread"),
+    slippage: numbers("slippage"),
+    commission: numbers("commission"),
+    size: numbers("size"),
+    lot: numbers("lot"),
+    fee: numbers("fee"),
+    pointValue: numbers("pointValue"),
+    onNote: note,
+  };
+}
+
+function toNumber(text: string): number {
+  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : (text as unknown as number);
+}

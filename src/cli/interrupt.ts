@@ -1,0 +1,27 @@
+import { AuraError } from "../core/errors.js";
+import type { FarmOptions, Progress } from "../farm/farming.js";
+import { ProgressBar } from "./output/progress.js";
+
+export class Interrupted extends AuraError {}
+
+/**
+ * Runs `work` with a progress bar, and aborts it on Ctrl-C. The handler is set only once work has begun:
+ * until then a user's `build` or a large file may hold the thread, and only the default action is prompt.
+ */
+export async function supervised<T>(noun: string, work: (options: FarmOptions) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort(new Interrupted("interrupted"));
+  const bar = new ProgressBar(noun);
+  let armed = false;
+  const onProgress = (progress: Progress): void => {
+    if (!armed) process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+    armed = true;
+    bar.show(progress);
+  };
+  try {
+    return await work({ signal: controller.signal, onProgress });
+  } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    bar.clear();
+  }
+}

@@ -1,0 +1,18 @@
+import type { SetupOptions } from "../farm/setup.js";
+import { loadStrategy } from "../strategy/load.js";
+import type { Strategy } from "../strategy/strategy.js";
+import { type SetupFlags, setupOptions } from "./flags.js";
+import { type Outputs, protectInputs } from "./output/files.js";
+
+/** Loads the strategy, turns the flags into options for it, and makes sure that no output would replace an input. */
+export function invocation(
+  name: string,
+  flags: SetupFlags,
+  files: Outputs<string> = {},
+): { strategy: Strategy; options: SetupOptions } {
+  const strategy = loadStrategy(name, flags.nodes);
+  const options = setupOptions(flags, strategy.sources);
+  const data = Object.values(options.data).map((file) => file.path);
+  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {}), ...data]);
+  return { strategy, options };
+}

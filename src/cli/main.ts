@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { AuraError, InputError, messageOf } from "../core/errors.js";
+import { blueprintCommand } from "./commands/blueprint.js";
+import { demoCommand } from "./commands/demo.js";
+import { runCommand } from "./commands/run.js";
+import { sweepCommand } from "./commands/sweep.js";
+import { verifyCommand } from "./commands/verify.js";
+import { Interrupted } from "./interrupt.js";
+import { note } from "./output/terminal.js";
+
+const EXIT = { failed: 1, badInput: 2, interrupted: 130 };
+
+const program = new Command("aura")
+  .description("A deterministic backtesting engine and parameter-sweep farm")
+  .version(createRequire(import.meta.url)("aura-sim/package.json").version)
+  .exitOverride()
+  .configureOutput({
+    outputError: (text) =>
+      note(
+        text
+          .replace(/^error: /, "")
+          .trim()
+          .replace(/\n/g, " "),
+      ),
+  });
+for (const command of [demoCommand, runCommand, sweepCommand, verifyCommand, blueprintCommand]) command(program);
+
+// A reader that stops early, as `head` does, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exitCode = report(error);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
+  if (process.env.AURA_DEBUG) console.error(error);
+  const expected = error instanceof AuraError || (error instanceof Error && "syscall" in error);
+  note(expected ? messageOf(error) : `unexpected error: ${messageOf(error)}; AURA_DEBUG=1 shows where`);
+  if (error instanceof Interrupted) return EXIT.interrupted;
+  return error instanceof InputError ? EXIT.badInput : EXIT.failed;
+}

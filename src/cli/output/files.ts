@@ -1,0 +1,116 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { InputError, RunError } from "../../core/errors.js";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "its folder does not exist",
+  ENOTDIR: "its folder does not exist",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+};
+
+function causeOf(error: unknown): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? message;
+}
+
+/** A file that appears whole or not at all: it is written beside its place, and renamed into it. */
+export class OutputFile {
+  readonly target: string;
+  /** Undefined for a pipe or a device, which is written directly. */
+  private readonly draft: string | undefined;
+  private readonly mode: number | undefined;
+  private descriptor: number | undefined;
+
+  /** Fails now if the path cannot be written, so that no work is wasted. */
+  constructor(readonly path: string) {
+    try {
+      const existing = fs.statSync(path, { throwIfNoEntry: false });
+      if (existing?.isDirectory()) throw new Error("it is a folder");
+      if (existing) fs.accessSync(path, fs.constants.W_OK);
+      this.mode = existing?.mode;
+      this.target = existing?.isFile() ? fs.realpathSync(path) : resolve(path);
+      if (existing && !existing.isFile()) return;
+      this.draft = join(
+        dirname(this.target),
+        `.${basename(this.target).slice(0, 100)}.${randomUUID().slice(0, 8)}.tmp`,
+      );
+      fs.writeFileSync(this.draft, "", { flag: "wx" });
+      fs.rmSync(this.draft);
+    } catch (error) {
+      throw new InputError(`cannot write ${path}: ${causeOf(error)}; choose another path`);
+    }
+  }
+
+  write(text: string): void {
+    this.attempt(() => {
+      this.descriptor ??= fs.openSync(this.draft ?? this.target, "w", this.mode);
+      fs.writeFileSync(this.descriptor, text);
+    });
+  }
+
+  /** Puts what was written into place. */
+  commit(): void {
+    const { descriptor, draft } = this;
+    if (descriptor === undefined || draft === undefined) return;
+    this.attempt(() => {
+      fs.fsyncSync(descriptor);
+      fs.renameSync(draft, this.target);
+    });
+  }
+
+  /** Drops whatever was not committed. */
+  close(): void {
+    if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
+    if (this.draft) fs.rmSync(this.draft, { force: true });
+  }
+
+  private attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      throw new RunError(`cannot write ${this.path}: ${causeOf(error)}; nothing there was changed`);
+    }
+  }
+}
+
+export type Outputs<K extends string> = { readonly [P in K]?: OutputFile };
+
+/** Opens the output files that were asked for, and puts them in place only if `work` succeeds. */
+export async function withOutputs<K extends string, T>(
+  paths: { readonly [P in K]: string | undefined },
+  work: (files: Outputs<K>) => Promise<T>,
+): Promise<T> {
+  const files: [string, OutputFile][] = [];
+  for (const [flag, path] of Object.entries<string | undefined>(paths)) {
+    if (path === undefined) continue;
+    const file = new OutputFile(path);
+    const twin = files.find(([, other]) => other.target === file.target);
+    if (twin) throw new InputError(`--${twin[0]} and --${flag} both name ${path}; give each its own file`);
+    files.push([flag, file]);
+  }
+  try {
+    const result = await work(Object.fromEntries(files) as Outputs<K>);
+    for (const [, file] of files) file.commit();
+    return result;
+  } finally {
+    for (const [, file] of files) file.close();
+  }
+}
+
+/** Refuses an output that is one of the inputs under any name. */
+export function protectInputs(files: Outputs<string>, inputs: Iterable<string>): void {
+  const identity = (path: string): string | undefined => {
+    const stats = fs.existsSync(path) ? fs.statSync(path, { bigint: true }) : undefined;
+    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  };
+  const taken = new Set(Array.from(inputs, identity));
+  for (const [flag, file] of Object.entries(files)) {
+    if (file && identity(file.path) && taken.has(identity(file.path))) {
+      throw new InputError(`--${flag} ${file.path} would overwrite an input; choose another path`);
+    }
+  }
+}

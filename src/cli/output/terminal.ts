@@ -1,0 +1,28 @@
+/** Users' text must not move the cursor or change colours. */
+export function plain(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+/** A result, on standard output. */
+export function print(...lines: string[]): void {
+  process.stdout.write(`${lines.map(plain).join("\n")}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+}
+
+/** A note or an error, on standard error. */
+export function note(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ""}aura: ${plain(text)}\n`);
+}
+
+export const CLEAR_LINE = "\r\x1b[K";
+
+/** Lines up cells in columns: to the right, but for those listed in `left`. */
+export function table(rows: readonly (readonly string[])[], left: readonly number[] = []): string[] {
+  const widths = rows[0].map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column].length), 0));
+  const pad = (cell: string, column: number): string =>
+    left.includes(column) ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) => row.map(pad).join("  ").trimEnd());
+}

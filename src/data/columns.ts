@@ -1,0 +1,75 @@
+import { addDecimal } from "../core/decimal.js";
+import type { PriceField } from "../core/definition.js";
+import { InputError } from "../core/errors.js";
+import { type PriceColumns, type Prices, sharedArray } from "../core/prices.js";
+import { formatTime } from "../time/iso.js";
+import { parseSpan } from "../time/units.js";
+import { commonestGap } from "./bar-length.js";
+
+/** How a series' labels relate to its bars. */
+export interface BarOptions {
+  /** Such as `1m`, `4h` or `1mo`. The default is the commonest gap between labels. */
+  readonly barLength?: string;
+  /** Which end of its bar a label marks. The default is `start`. */
+  readonly labels?: "start" | "end";
+}
+
+/** Prices in memory, oldest first: four prices, `close` alone, or `bid` and `ask`. */
+export interface PriceArrays extends BarOptions, Partial<Record<Exclude<PriceField, "mid">, ArrayLike<number>>> {
+  /** Epoch nanoseconds, UTC. */
+  readonly time: BigInt64Array | readonly bigint[];
+}
+
+const GIVEN = ["open", "high", "low", "close", "volume", "bid", "ask"] as const;
+
+/** Checks arrays and copies them into shared memory, so that changing them later changes no run. */
+export function pricesFromArrays(arrays: PriceArrays): Prices {
+  const rows = arrays.time?.length ?? 0;
+  if (rows === 0 || typeof arrays.time[0] !== "bigint") {
+    throw new InputError(
+      "data.time must be a non-empty BigInt64Array of epoch nanoseconds, such as BigInt(ms) * 1_000_000n",
+    );
+  }
+  const time = sharedArray(BigInt64Array, rows);
+  time.set(arrays.time);
+  for (let row = 1; row < rows; row++) {
+    if (time[row] < time[row - 1]) {
+      throw new InputError(
+        `data.time goes back to ${formatTime(time[row])} at index ${row}; sort the rows oldest first`,
+      );
+    }
+  }
+  const columns: PriceColumns = {};
+  for (const field of GIVEN) {
+    const values = arrays[field];
+    if (values === undefined) continue;
+    if (values.length !== rows)
+      throw new InputError(`data.${field} has ${values.length} values, but data.time has ${rows}`);
+    columns[field] = sharedArray(Float64Array, rows);
+    for (let row = 0; row < rows; row++) {
+      if (!Number.isFinite(values[row]))
+        throw new InputError(`data.${field} is ${values[row]} at index ${row}; drop or fill that row`);
+      columns[field][row] = values[row];
+    }
+  }
+  return assemblePrices(time, columns, arrays);
+}
+
+/** Makes Prices of checked, shared columns: settles their kind and bar length, and fills in what follows from them. */
+export function assemblePrices(time: BigInt64Array, columns: PriceColumns, options: BarOptions): Prices {
+  const { open, high, low, close, volume, bid, ask } = columns;
+  const { labels = "start" } = options;
+  if (labels !== "start" && labels !== "end") throw new InputError(`--labels must be start or end, not ${labels}`);
+  if (bid && ask && !close) {
+    const mid = sharedArray(Float64Array, time.length);
+    for (let row = 0; row < mid.length; row++) mid[row] = addDecimal(bid[row], ask[row]) / 2;
+    return { kind: "quotes", time, columns: { bid, ask, mid }, barLength: { nanos: 0n }, labels: "start" };
+  }
+  const given = [open, high, low].filter(Boolean).length;
+  if (!close || (given > 0 && given < 3)) {
+    throw new InputError("prices need open, high, low and close, or close alone, or bid and ask");
+  }
+  const barLength = options.barLength === undefined ? commonestGap(time) : parseSpan(options.barLength, "--bar-length");
+  const bars = { open: open ?? close, high: high ?? close, low: low ?? close, close };
+  return { kind: "bars", time, columns: volume ? { ...bars, volume } : bars, barLength, labels };
+}

@@ -1,0 +1,53 @@
+import { uniformInt } from "pure-rand/distribution/uniformInt";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { type Prices, sharedArray } from "../core/prices.js";
+import { parseTime } from "../time/iso.js";
+import { addSpan, parseSpan } from "../time/units.js";
+import { assemblePrices } from "./columns.js";
+
+export interface SyntheticOptions {
+  readonly bars: number;
+  /** The default is 1. */
+  readonly seed?: number;
+  /** The default is `1h`. */
+  readonly barLength?: string;
+  /** The largest move of one of a bar's four steps, in fifth decimals. The default is 60. */
+  readonly volatility?: number;
+  /** A drift per step, in fifth decimals, that turns about every `trendBars` bars. The default, 0, is a pure random walk. */
+  readonly trend?: number;
+  readonly trendBars?: number;
+}
+
+const TICKS = 100_000;
+const FIRST_PRICE = 120_000;
+const FLOOR = 10_000;
+const STEPS = 4;
+
+/** Made-up five-decimal bars from 2020 on: the same for the same seed, on any machine. */
+export function syntheticBars(options: SyntheticOptions): Prices {
+  const { bars, seed = 1, barLength = "1h", volatility = 60, trend = 0, trendBars = 200 } = options;
+  const random = xoroshiro128plus(seed);
+  // Close seeds give related first draws.
+  random.jump();
+  const span = parseSpan(barLength, "barLength");
+  const time = sharedArray(BigInt64Array, bars);
+  const [open, high, low, close, volume] = Array.from({ length: 5 }, () => sharedArray(Float64Array, bars));
+
+  let label = parseTime("2020-01-01", "the first label");
+  let price = FIRST_PRICE;
+  let drift = trend;
+  for (let row = 0; row < bars; row++) {
+    if (uniformInt(random, 1, trendBars) === 1) drift = -drift;
+    time[row] = label;
+    label = addSpan(label, span);
+    open[row] = high[row] = low[row] = price / TICKS;
+    for (let step = 0; step < STEPS; step++) {
+      price = FLOOR + Math.abs(price - FLOOR + drift + uniformInt(random, -volatility, volatility));
+      high[row] = Math.max(high[row], price / TICKS);
+      low[row] = Math.min(low[row], price / TICKS);
+    }
+    close[row] = price / TICKS;
+    volume[row] = uniformInt(random, 100, 5000);
+  }
+  return assemblePrices(time, { open, high, low, close, volume }, { barLength });
+}

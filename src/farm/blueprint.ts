@@ -1,0 +1,53 @@
+import { InputError } from "../core/errors.js";
+import { type Blueprint, columnsOf } from "../engine/blueprint/types.js";
+import { loadStrategy, type StrategyInput } from "../strategy/load.js";
+import { readFormula } from "../strategy/read-formula.js";
+import { Grid } from "./grid/grid.js";
+import type { SetupOptions } from "./setup.js";
+
+export type BlueprintOptions = Pick<SetupOptions, "params" | "nodes" | "onNote">;
+
+/**
+ * A strategy as JSON that is a strategy too. `params` settles the choices and sets the defaults. `where`
+ * and `derive` come along as formulas if each is a single expression of the parameters.
+ */
+export function blueprint(input: StrategyInput, { params, nodes, onNote }: BlueprintOptions = {}): Blueprint {
+  const strategy = loadStrategy(input, nodes);
+  const grid = new Grid({ ...strategy, where: undefined }, params);
+  const several = grid.axes.find((axis) => axis.values.length > 1);
+  if (several)
+    throw new InputError(`parameter ${several.name} has several values, but a blueprint holds one default; give one`);
+  const row = new Float64Array(grid.width);
+  grid.write(new Int32Array(grid.axes.length), row, 0);
+  const defaults = grid.paramsOf(row);
+  const [{ blueprint: built, derive }] = grid.variants;
+  const columns = columnsOf(built);
+
+  const derived = built.derived.map(({ name, formula: held }, i) => {
+    const column = built.params.length + i;
+    const formula = held ?? readFormula(derive[i], columns.slice(0, column));
+    if (formula !== undefined) return { name, formula };
+    onNote?.("a derive is more than one expression of the parameters, so the blueprint runs only at its defaults");
+    return { name, default: row[column] };
+  });
+  const where = built.where ?? (strategy.where && readFormula(strategy.where, columns));
+  if (strategy.where && where === undefined) {
+    onNote?.("where is more than one expression of the parameters, so the blueprint leaves it out and keeps every set");
+  }
+  const { format, version, name, sources, frames, trade, plot } = built;
+  const declared = built.params.map((param) => ({ ...param, default: defaults[param.name] }));
+  const filter = where === undefined ? {} : { where };
+  return {
+    format,
+    version,
+    name,
+    params: declared,
+    derived,
+    ...filter,
+    sources,
+    frames,
+    nodes: built.nodes,
+    trade,
+    plot,
+  };
+}

@@ -1,0 +1,112 @@
+import { setMaxListeners } from "node:events";
+import { InputError } from "../core/errors.js";
+import type { Farm, TaskOptions } from "./work/tasks.js";
+
+export interface Progress {
+  /** Sets done; part of a set counts as a fraction. */
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface FarmOptions {
+  /** How many threads to start. The default is one for each core. */
+  readonly workers?: number;
+  /** A pool to use and leave open, in place of starting threads. */
+  readonly pool?: Farm;
+  /** Aborting rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Seconds that one of your nodes may take over a block of up to 4,096 cycles. The default is 10. */
+  readonly timeout?: number;
+}
+
+/** Runs `work` on the caller's pool, or on one that is closed afterwards. Its tasks end when `work` does. */
+export async function withFarm<T>(
+  options: FarmOptions,
+  work: (farm: Farm, taskOptions: TaskOptions) => Promise<T>,
+): Promise<T> {
+  const { pool, workers, signal, timeout } = options ?? {};
+  signal?.throwIfAborted();
+  if (timeout !== undefined && !(timeout > 0))
+    throw new InputError(`--timeout must be a number of seconds above 0, not ${timeout}`);
+  const farm = pool ?? new (await import("./pool/pool.js")).Pool({ workers });
+  const over = new AbortController();
+  setMaxListeners(0, over.signal);
+  const relay = (): void => over.abort(signal?.reason);
+  signal?.addEventListener("abort", relay);
+  try {
+    signal?.throwIfAborted();
+    return await work(farm, { signal: over.signal, timeout });
+  } finally {
+    signal?.removeEventListener("abort", relay);
+    over.abort();
+    if (!pool) await farm.close();
+  }
+}
+
+/** Adds up finished sets and the shares of running tasks. */
+export class ProgressMeter {
+  private readonly running = new Map<object, number>();
+  private finished = 0;
+  private shown = 0;
+
+  constructor(
+    private readonly total: number,
+    private readonly listener: FarmOptions["onProgress"],
+  ) {
+    this.tell();
+  }
+
+  update(task: object, sets: number): void {
+    this.running.set(task, sets);
+    this.tell();
+  }
+
+  finish(task: object, sets: number): void {
+    this.running.delete(task);
+    this.finished += sets;
+    this.tell();
+  }
+
+  private tell(): void {
+    if (!this.listener) return;
+    // A retried task starts over, but the figure never goes back.
+    this.shown = Math.max(
+      this.shown,
+      [...this.running.values()].reduce((sum, sets) => sum + sets, this.finished),
+    );
+    this.listener({ done: Math.min(this.shown, this.total), total: this.total });
+  }
+}
+
+/** Runs `work` on each item, with at most `limit()` in flight, and rejects with the first failure. */
+export async function forEachBounded<T>(
+  items: Iterable<T> | AsyncIterable<T>,
+  limit: () => number,
+  work: (item: T) => Promise<void>,
+): Promise<void> {
+  let running = 0;
+  let failure: { readonly error: unknown } | undefined;
+  let wake = (): void => {};
+  const until = async (ready: () => boolean): Promise<void> => {
+    while (!failure && !ready()) {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+    if (failure) throw failure.error;
+  };
+  for await (const item of items) {
+    running++;
+    work(item)
+      .catch((error) => {
+        failure ??= { error };
+      })
+      .finally(() => {
+        running--;
+        wake();
+      });
+    await until(() => running < limit());
+  }
+  await until(() => running === 0);
+}

@@ -1,0 +1,29 @@
+import type { Task } from "../work/tasks.js";
+import type { Suspect } from "./pulse.js";
+
+/** A step that has hung or crashed a worker, and must not run again. */
+export interface Ban extends Suspect {
+  readonly reason: string;
+}
+
+/** A task on its way to a thread. */
+export interface Envelope<T extends Task = Task> {
+  readonly id: number;
+  readonly task: T;
+  readonly pulse: Int32Array;
+  readonly bans: readonly Ban[];
+}
+
+/** A cloned Error loses its class, so failures come back as data. */
+export type Reply<R> = { readonly result: R } | { readonly error: string; readonly input: boolean };
+
+/** What the coordinator offers each worker over Comlink. */
+export interface Control {
+  /** `task` is undefined when the thread has gone idle. */
+  report(thread: number, task: number | undefined, share: number): void;
+}
+
+/** A worker's first message: its end of the control channel. */
+export interface Hello {
+  readonly auraControl: MessagePort;
+}

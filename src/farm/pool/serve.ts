@@ -1,0 +1,82 @@
+import { MessageChannel, parentPort, threadId } from "node:worker_threads";
+import { type Endpoint, wrap } from "comlink";
+import { move, transferableSymbol, valueSymbol } from "piscina";
+import type { Catalog } from "../../core/definition.js";
+import { AuraError, InputError, messageOf, RunError } from "../../core/errors.js";
+import { catalogWith } from "../../nodes/catalog.js";
+import type { Code } from "../../strategy/code.js";
+import { runBatch } from "../work/batch.js";
+import type { TaskContext } from "../work/context.js";
+import type { BatchResult, TraceResult } from "../work/tasks.js";
+import { runTraces } from "../work/trace.js";
+import type { Control, Envelope, Reply } from "./protocol.js";
+import { Pulse } from "./pulse.js";
+
+const REPORT_EVERY_MS = 100;
+
+/** Opens this thread's control channel, and returns the function that runs its tasks. */
+export function serve(): (envelope: Envelope) => Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  parentPort?.postMessage({ auraControl: port2 }, [port2]);
+  const control = wrap<Control>(port1 as unknown as Endpoint);
+
+  return async ({ id, task, pulse: words, bans }) => {
+    const pulse = new Pulse(words);
+    let reportedAt = -Infinity;
+    const tick = (share: number): void => {
+      if (pulse.cancelled) throw new RunError("cancelled");
+      if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
+      reportedAt = performance.now();
+      void control.report(threadId, id, share);
+    };
+    try {
+      tick(0);
+      const context: TaskContext = {
+        catalog: await catalogFor(task.job.code),
+        supervisor: {
+          enter: (set, group) => pulse.enter(set, group),
+          leave: () => pulse.leave(),
+          verdict: (set, group) => bans.find((ban) => ban.set === set && ban.group === group)?.reason,
+        },
+        tick,
+      };
+      return byTransfer(
+        task.kind === "batch" ? runBatch(task, context) : { thread: `${threadId}`, traces: runTraces(task, context) },
+      );
+    } catch (error) {
+      if (!(error instanceof AuraError)) throw error;
+      return { error: messageOf(error), input: error instanceof InputError } satisfies Reply<never>;
+    } finally {
+      void control.report(threadId, undefined, 0);
+    }
+  };
+}
+
+const catalogs = new Map<string, Catalog>([["", catalogWith([])]]);
+
+async function catalogFor(code: Code | undefined): Promise<Catalog> {
+  const known = catalogs.get(code?.hash ?? "");
+  if (known || !code) return known as Catalog;
+  const loaded = (await import("../../strategy/code.js")).loadCode(code.modules);
+  if (loaded.code.hash !== code.hash) {
+    throw new RunError(`${code.modules.join(", ")} or a file that it imports changed while running; start again`);
+  }
+  const catalog = catalogWith(loaded.nodes);
+  catalogs.set(code.hash, catalog);
+  return catalog;
+}
+
+function byTransfer(result: BatchResult | TraceResult): unknown {
+  const arrays =
+    "metrics" in result
+      ? [result.metrics]
+      : result.traces.flatMap(({ equity, signals }) => [
+          ...Object.values(equity),
+          ...signals.flatMap((it) => [it.values, it.emitted]),
+        ]);
+  const reply: Reply<typeof result> = { result };
+  return move({
+    [transferableSymbol]: arrays.map((array) => array.buffer),
+    [valueSymbol]: reply,
+  } as never);
+}

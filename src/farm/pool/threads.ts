@@ -1,0 +1,144 @@
+import { createRequire } from "node:module";
+import { type MessagePort, workerData } from "node:worker_threads";
+import { type Endpoint, expose } from "comlink";
+import { Piscina, queueOptionsSymbol } from "piscina";
+import { InputError, messageOf, RunError } from "../../core/errors.js";
+import type { ResultOf, Task, TaskOptions } from "../work/tasks.js";
+import type { Ban, Control, Envelope, Reply } from "./protocol.js";
+import { Pulse, type Suspect } from "./pulse.js";
+
+export const DEFAULT_TIMEOUT_SECONDS = 10;
+const WATCH_EVERY_MS = 100;
+/** How long a cancelled task has to notice before its thread is ended. */
+const GRACE_MS = 500;
+const HEAP_MB = 2048;
+const MARK = "aura-worker";
+
+/** A thread died, or was ended because a node hung. */
+export class WorkerLost extends RunError {
+  constructor(
+    reason: string,
+    readonly hung: boolean,
+    readonly suspect: Suspect | undefined,
+  ) {
+    super(reason);
+  }
+}
+
+export interface WorkerStatus {
+  readonly thread: number;
+  readonly busy: boolean;
+  /** How much of its task it has done. */
+  readonly share: number;
+}
+
+/** Piscina's threads, with a control channel to each and a watchdog over each task. It tries a task once. */
+export class Threads {
+  readonly statuses = new Map<number, WorkerStatus>();
+  private readonly piscina: Piscina;
+  private readonly ports = new Set<MessagePort>();
+  private readonly listeners = new Map<number, TaskOptions["onProgress"]>();
+  private nextId = 0;
+  private closed = false;
+
+  constructor(count: number) {
+    if (workerData === MARK) {
+      throw new InputError(
+        "a module that defines nodes started a run while a worker loaded it; move the nodes into a module of their own",
+      );
+    }
+    this.piscina = new Piscina({
+      filename: createRequire(import.meta.url).resolve("#dist/worker.js"),
+      minThreads: count,
+      maxThreads: count,
+      workerData: MARK,
+      // The default freezes an idle worker's other ports, the control channel among them.
+      atomics: "disabled",
+      // The parent's flags, such as --import or --input-type, are for its own entry point.
+      execArgv: [],
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+      loadBalancer: (task, workers) => {
+        const { avoid } = (task[queueOptionsSymbol] ?? {}) as TaskOptions;
+        return workers.find((worker) => worker.currentUsage === 0 && `${worker.id}` !== avoid) ?? null;
+      },
+    });
+    // A thread that dies while idle is replaced, and no task is the worse for it.
+    this.piscina.on("error", () => {});
+    this.piscina.on("message", (message) => message?.auraControl && this.listen(message.auraControl));
+  }
+
+  async attempt<T extends Task>(task: T, bans: readonly Ban[], options: TaskOptions): Promise<ResultOf<T>> {
+    const { signal, avoid, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
+    signal?.throwIfAborted();
+    const id = this.nextId++;
+    const pulse = new Pulse();
+    const kill = new AbortController();
+    const envelope: Envelope<T> = { id, task, pulse: pulse.words, bans };
+    const running = this.piscina.run({ ...envelope, [queueOptionsSymbol]: { avoid } }, { signal: kill.signal });
+    const watchdog = task.job.code && watch(pulse, timeout, kill);
+    const cancel = (): void => {
+      pulse.cancel();
+      const grace = setTimeout(() => kill.abort(), GRACE_MS).unref();
+      running.catch(() => {}).then(() => clearTimeout(grace));
+    };
+    signal?.addEventListener("abort", cancel);
+    this.listeners.set(id, options.onProgress);
+
+    let reply: Reply<ResultOf<T>>;
+    try {
+      reply = await running;
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (this.closed) throw new RunError("the pool was closed while it still had work");
+      const hung = kill.signal.aborted;
+      const reason = hung
+        ? `did not return within ${timeout} s, and was stopped`
+        : `crashed its worker (${messageOf(error)})`;
+      throw new WorkerLost(reason, hung, pulse.suspect);
+    } finally {
+      clearInterval(watchdog);
+      signal?.removeEventListener("abort", cancel);
+      this.listeners.delete(id);
+    }
+    signal?.throwIfAborted();
+    if ("error" in reply) throw reply.input ? new InputError(reply.error) : new RunError(reply.error);
+    return reply.result;
+  }
+
+  async close(): Promise<void> {
+    if (this.closed) return;
+    this.closed = true;
+    for (const port of this.ports) port.close();
+    await this.piscina.destroy();
+  }
+
+  private listen(port: MessagePort): void {
+    let owner = -1;
+    const control: Control = {
+      report: (thread, task, share) => {
+        owner = thread;
+        this.statuses.set(thread, { thread, busy: task !== undefined, share });
+        if (task !== undefined) this.listeners.get(task)?.(share);
+      },
+    };
+    expose(control, port as unknown as Endpoint);
+    port.unref();
+    this.ports.add(port);
+    port.once("close", () => {
+      this.ports.delete(port);
+      this.statuses.delete(owner);
+    });
+  }
+}
+
+/** Counts its own ticks and not the clock, so that a suspended process is not taken for a hung node. */
+function watch(pulse: Pulse, seconds: number, kill: AbortController): NodeJS.Timeout {
+  let beat = -1;
+  let silentMs = 0;
+  return setInterval(() => {
+    silentMs = pulse.suspect && pulse.beat === beat ? silentMs + WATCH_EVERY_MS : 0;
+    beat = pulse.beat;
+    if (silentMs >= 1000 * seconds) kill.abort();
+  }, WATCH_EVERY_MS);
+}

@@ -1,0 +1,200 @@
+import { realpathSync } from "node:fs";
+import type { Field } from "../core/definition.js";
+import { InputError } from "../core/errors.js";
+import type { Prices } from "../core/prices.js";
+import { isPriceInput, type LoadOptions, loadPrices, type PriceInput } from "../data/load.js";
+import { type Blueprint, refsOf } from "../engine/blueprint/types.js";
+import { buildTimeline, type Timeline, type TimeWindow } from "../engine/timeline/timeline.js";
+import { USER_PREFIX } from "../nodes/catalog.js";
+import { type Code, loadCode } from "../strategy/code.js";
+import { loadStrategy, type StrategyInput } from "../strategy/load.js";
+import type { Strategy, Variant } from "../strategy/strategy.js";
+import { formatTime, parseTime, type TimeInput } from "../time/iso.js";
+import { formatSpan, parseSpan, spanNanos } from "../time/units.js";
+import { tradedBy } from "../trading/compile.js";
+import { type MetricName, metricsFor } from "../trading/metrics.js";
+import { resolveTerms, type Terms, type TradingOptions } from "../trading/terms.js";
+import type { ParamInputs } from "./grid/axis.js";
+import { Grid } from "./grid/grid.js";
+import { programFor } from "./work/context.js";
+import type { Job } from "./work/tasks.js";
+
+/** The prices of a strategy's one source, or of each by name. */
+export type DataInput = PriceInput | Readonly<Record<string, PriceInput>>;
+
+/** What `run`, `sweep` and `verify` have in common. */
+export interface SetupOptions extends TradingOptions, LoadOptions {
+  readonly data: DataInput;
+  readonly params?: ParamInputs;
+  /** The first label to trade. Earlier rows warm the indicators up. */
+  readonly from?: TimeInput;
+  /** The first label to leave out. */
+  readonly to?: TimeInput;
+  /** The modules that define a blueprint's own nodes. */
+  readonly nodes?: readonly string[];
+}
+
+/** A strategy, its grid, its data and its terms, checked against each other. */
+export class Setup {
+  readonly metrics: readonly MetricName[];
+  /** Whether results are in pips or, with no pip size, in price units. */
+  readonly unit: "pips" | "price";
+  private readonly timelines = new Map<string, Timeline>();
+  private readonly jobs = new Map<Variant, Job>();
+
+  private constructor(
+    readonly grid: Grid,
+    readonly terms: Terms,
+    readonly data: ReadonlyMap<string, Prices>,
+    readonly window: TimeWindow,
+  ) {
+    this.metrics = metricsFor(terms.cash !== undefined).map((metric) => metric.name);
+    this.unit = terms.sources.get(tradedBy(grid.variants[0].blueprint)[0])?.pip === undefined ? "price" : "pips";
+    checkOverlap(data);
+    for (const variant of grid.variants) {
+      checkColumns(variant.blueprint, data);
+      checkWindow(this.localJob(variant));
+      programFor(this.localJob(variant), variant.catalog, 0);
+    }
+  }
+
+  static async prepare(input: StrategyInput, options: SetupOptions): Promise<Setup> {
+    const grid = new Grid(loadStrategy(input, options?.nodes), options?.params);
+    const { sources } = grid.strategy;
+    const blueprints = grid.variants.map((variant) => variant.blueprint);
+    const terms = resolveTerms(options ?? {}, sources, [...new Set(blueprints.flatMap(tradedBy))]);
+    const window = windowOf(options);
+    const data = new Map<string, Prices>();
+    for (const [name, prices] of sourceInputs(grid.strategy, options?.data))
+      data.set(name, await loadPrices(prices, options));
+    for (const idle of sources.filter((source) => !blueprints.some((blueprint) => uses(blueprint, source)))) {
+      options.onNote?.(`the source ${idle} is unused: the strategy neither reads nor trades it`);
+    }
+    return new Setup(grid, terms, data, window);
+  }
+
+  /** The same on another window or grid, without loading anything again. */
+  with({ window = this.window, grid = this.grid }: { window?: TimeWindow; grid?: Grid }): Setup {
+    return new Setup(grid, this.terms, this.data, window);
+  }
+
+  /** Whether any variant has a user's node. */
+  get hasUserNodes(): boolean {
+    return this.grid.variants.some(({ blueprint }) => hasUserNodes(blueprint));
+  }
+
+  /** A job that names the code that a worker must load. */
+  job(index: number): Job {
+    const variant = this.grid.variants[index];
+    let job = this.jobs.get(variant);
+    if (!job) {
+      job = {
+        ...this.localJob(variant),
+        code: hasUserNodes(variant.blueprint) ? codeOf(this.grid.strategy, variant) : undefined,
+      };
+      this.jobs.set(variant, job);
+    }
+    return job;
+  }
+
+  /** A job for this thread, which has the nodes already. */
+  localJob({ blueprint }: Variant): Job {
+    const { terms, data, window } = this;
+    const key = JSON.stringify(blueprint.frames);
+    const timeline = this.timelines.get(key) ?? buildTimeline(data, blueprint.frames, window);
+    this.timelines.set(key, timeline);
+    return { blueprint, terms, data, window, timeline };
+  }
+}
+
+function hasUserNodes({ nodes }: Blueprint): boolean {
+  return nodes.some((node) => node.type.startsWith(USER_PREFIX));
+}
+
+/** A strategy made in a program has no file of its own, so workers load the files that defined its nodes. */
+function codeOf(strategy: Strategy, { catalog }: Variant): Code {
+  if (strategy.code) return strategy.code;
+  const used = [...catalog.values()].filter((definition) => definition.origin !== undefined);
+  const main = process.argv[1] && realpathSync(process.argv[1]);
+  const stuck = used.find(({ origin }) => !origin || origin === main || origin.includes("[eval"));
+  const loaded = stuck ? undefined : loadCode([...new Set(used.map((definition) => definition.origin as string))]);
+  const lost = stuck ?? used.find(({ name }) => !loaded?.nodes.some((node) => node.name === name));
+  if (loaded && !lost) return loaded.code;
+  throw new InputError(
+    `worker threads cannot load the node ${lost?.name}; define it at the top level of a module that your script imports`,
+  );
+}
+
+function windowOf(options: SetupOptions | undefined): TimeWindow {
+  const from = options?.from === undefined ? undefined : parseTime(options.from, "--from");
+  const to = options?.to === undefined ? undefined : parseTime(options.to, "--to");
+  if (from !== undefined && to !== undefined && from >= to) throw new InputError("--from must be earlier than --to");
+  return { from, to };
+}
+
+/** Each source's prices, in the strategy's order, so that the order they were given in cannot matter. */
+function sourceInputs({ name, sources }: Strategy, data: DataInput | undefined): [string, PriceInput][] {
+  if (isPriceInput(data) && sources.length === 1) return [[sources[0], data]];
+  const given = isPriceInput(data) ? {} : (data ?? {});
+  const stray = Object.keys(given).find((source) => !sources.includes(source));
+  if (stray !== undefined) {
+    throw new InputError(
+      `the source ${stray} is unused: ${name} reads ${sources.join(", ")}; drop it, or correct its name`,
+    );
+  }
+  return sources.map((source) => {
+    if (Object.hasOwn(given, source)) return [source, given[source]];
+    throw new InputError(`the source ${source} is missing; add --data ${sources.length > 1 ? `${source}=` : ""}FILE`);
+  });
+}
+
+function uses(blueprint: Blueprint, source: string): boolean {
+  const reads = refsOf(blueprint).some((ref) => typeof ref === "object" && "field" in ref && ref.source === source);
+  return reads || Object.hasOwn(blueprint.trade, source) || blueprint.frames.some((frame) => frame.source === source);
+}
+
+function checkOverlap(data: ReadonlyMap<string, Prices>): void {
+  for (const [early, { time: before, barLength }] of data) {
+    for (const [late, { time: after }] of data) {
+      const last = before[before.length - 1];
+      if (early === late || last + spanNanos(barLength) >= after[0]) continue;
+      throw new InputError(
+        `the sources never overlap: ${early} ends at ${formatTime(last)}, before ${late} starts at ${formatTime(after[0])}; give files of the same period`,
+      );
+    }
+  }
+}
+
+function checkColumns(blueprint: Blueprint, data: ReadonlyMap<string, Prices>): void {
+  for (const { source, every } of blueprint.frames) {
+    const { barLength } = data.get(source) as Prices;
+    if (spanNanos(parseSpan(every, "a period")) < spanNanos(barLength)) {
+      throw new InputError(
+        `${source} has ${formatSpan(barLength)} bars, which cannot be resampled to ${every}; give shorter bars`,
+      );
+    }
+  }
+  for (const ref of refsOf(blueprint)) {
+    if (typeof ref !== "object" || !("field" in ref) || ref.field === "time") continue;
+    const frame = blueprint.frames.find(({ name }) => name === ref.source);
+    const source = frame?.source ?? ref.source;
+    const { kind, columns } = data.get(source) as Prices;
+    const has = (frame && kind === "quotes" ? ["open", "high", "low", "close"] : Object.keys(columns)) as Field[];
+    if (has.includes(ref.field)) continue;
+    const remedy = kind === "quotes" && !frame ? `read ${source}.mid, or resample it to bars` : "give data that has it";
+    throw new InputError(
+      `the strategy reads ${source}.${ref.field}, but those ${kind} have only ${has.join(", ")}; ${remedy}`,
+    );
+  }
+}
+
+function checkWindow({ blueprint, timeline, data }: Job): void {
+  for (const source of tradedBy(blueprint)) {
+    const track = timeline.tracks.get(source);
+    if (track && track.firstRow < track.rows) continue;
+    const { time } = data.get(source) as Prices;
+    throw new InputError(
+      `${source} has no rows between --from and --to; it runs from ${formatTime(time[0])} to ${formatTime(time[time.length - 1])}`,
+    );
+  }
+}

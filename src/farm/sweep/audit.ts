@@ -1,0 +1,49 @@
+import { RunError } from "../../core/errors.js";
+import { nameMetrics } from "../../trading/metrics.js";
+import { describeDifference, firstDifference } from "../difference.js";
+import { digestOf } from "../digest.js";
+import { describeParams } from "../grid/grid.js";
+import type { Setup } from "../setup.js";
+import type { Farm, TaskOptions, Trace, TraceTask } from "../work/tasks.js";
+import type { Row } from "./rows.js";
+
+/** Runs a sweep's winner again on the per-cycle Sim, and throws unless every metric has the same bits. */
+export async function auditWinner(setup: Setup, best: Row, farm: Farm, options: TaskOptions): Promise<Trace> {
+  const { row, variant } = setup.grid.locate(best.params);
+  const task: TraceTask = {
+    kind: "trace",
+    executor: "sim",
+    detail: "days",
+    job: setup.job(variant),
+    sets: 1,
+    rows: row,
+  };
+  const [trace] = (await farm.run(task, options)).traces;
+  const audited = nameMetrics(setup.metrics, trace.metrics);
+  const differing = setup.metrics.find((name) => audited[name] !== best.metrics[name]);
+  if (differing === undefined) return trace;
+
+  const retrace = async (executor: TraceTask["executor"]): Promise<Trace> =>
+    (await farm.run({ ...task, executor, detail: "nodes" }, options)).traces[0];
+  const difference = firstDifference(task.job, await retrace("block"), await retrace("sim"));
+  const found = trace.error ?? `${differing} is ${audited[differing]}, not ${best.metrics[differing]}`;
+  throw new RunError(
+    `the audit failed, so do not trust this sweep: for ${describeParams(best.params)} the per-cycle Sim disagrees with the fast path (${found})` +
+      (difference ? `; first ${describeDifference(difference)}` : "") +
+      ". A node must depend only on its inputs and arguments, and its kernel must agree with its eval",
+  );
+}
+
+/** Returns a check that throws if the shared prices are no longer what they are now. Only users' code could change them. */
+export function guardPrices({ data, hasUserNodes }: Setup): () => void {
+  const hash = (): string =>
+    digestOf(...[...data.values()].flatMap(({ time, columns }) => [time, ...Object.values(columns)]));
+  const before = hasUserNodes ? hash() : undefined;
+  return () => {
+    if (before !== undefined && hash() !== before) {
+      throw new RunError(
+        "something wrote into the shared prices during the sweep, so its results are void; nodes must only read them",
+      );
+    }
+  };
+}

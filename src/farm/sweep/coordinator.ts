@@ -1,0 +1,148 @@
+import { forEachBounded, type ProgressMeter } from "../farming.js";
+import type { Sets, Slab } from "../grid/sets.js";
+import { Tiler } from "../grid/tiles.js";
+import type { Setup } from "../setup.js";
+import type { BatchTask, Farm, TaskOptions } from "../work/tasks.js";
+import { type Finished, OpenSlab } from "./open-slab.js";
+import type { Layout, Rows } from "./rows.js";
+
+/** Sets are enumerated, reordered and handed on in slabs of this many, which bounds the coordinator's memory. */
+export const SLAB_SETS = 65_536;
+/** Enough for most shared nodes to be well shared, and few enough for the sets' state to stay in cache. */
+const BATCH_SETS = 1536;
+/** Below this, a batch's fixed costs show. */
+const SMALL_BATCH_SETS = 128;
+/** Keeps a batch of a large graph from taking much memory. */
+const BATCH_NODES = 200_000;
+
+/** Where finished batches are kept, so that an interrupted sweep can go on. */
+export interface Checkpoint {
+  recall(slab: number): Iterable<Finished>;
+  keep(batch: Finished): void;
+}
+
+export interface Tuning {
+  /** The most sets in a batch, and the cycles in a block. Neither changes a result. */
+  readonly batchSize?: number;
+  readonly blockSize?: number;
+}
+
+interface Batch {
+  readonly slab: Slab;
+  readonly open: OpenSlab;
+  readonly variant: number;
+  readonly positions: Int32Array;
+}
+
+/** Deals a sweep's sets out to a farm in batches, and hands the rows on in grid order. */
+export class Coordinator {
+  /** How many sets it has run, as opposed to recalled. */
+  computed = 0;
+  private readonly open: OpenSlab[] = [];
+  private readonly tilers: Tiler[];
+  private undealt: number;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly sets: Sets,
+    private readonly layout: Layout,
+    private readonly onRows: (rows: Rows) => void,
+    private readonly meter: ProgressMeter,
+    private readonly options: Tuning & { readonly checkpoint?: Checkpoint },
+  ) {
+    const { variants, axes, width } = setup.grid;
+    const values = axes.map((axis) => axis.values);
+    this.tilers = variants.map(({ blueprint }) => new Tiler(blueprint, values, width));
+    this.undealt = sets.count;
+  }
+
+  async run(farm: Farm, options: TaskOptions): Promise<void> {
+    // One task waits for each that runs, so that no worker idles while the coordinator is busy.
+    await forEachBounded(
+      this.batches(farm),
+      () => 2 * farm.workers,
+      (batch) => this.compute(batch, farm, options),
+    );
+    this.flush();
+  }
+
+  private *batches(farm: Farm): Generator<Batch> {
+    for (const slab of this.sets.slabs(SLAB_SETS)) {
+      const open = new OpenSlab(this.layout, slab.first, slab.count);
+      this.open.push(open);
+      for (const batch of this.options.checkpoint?.recall(slab.first) ?? []) open.place(batch);
+      this.undealt -= slab.count - open.missing;
+      this.meter.finish(slab, slab.count - open.missing);
+      this.flush();
+      for (const [variant, missing] of missingByVariant(slab, open)) {
+        const pending = [missing];
+        for (let positions = pending.pop(); positions; positions = pending.pop()) {
+          if (positions.length > this.batchSize(variant, farm.workers)) {
+            pending.push(...this.tilers[variant].split(positions, slab.rows).reverse());
+          } else {
+            this.undealt -= positions.length;
+            yield { slab, open, variant, positions };
+          }
+        }
+      }
+    }
+  }
+
+  /** Batches shrink towards the end, so that the workers finish together. */
+  private batchSize(variant: number, workers: number): number {
+    const { nodes } = this.setup.grid.variants[variant].blueprint;
+    const largest = this.options.batchSize ?? Math.min(BATCH_SETS, Math.ceil(BATCH_NODES / (nodes.length + 1)));
+    if (workers === 1) return largest;
+    const smallest = Math.min(SMALL_BATCH_SETS, Math.ceil(this.sets.count / workers));
+    return Math.min(largest, Math.max(smallest, Math.ceil(this.undealt / (1.5 * workers))));
+  }
+
+  private async compute({ slab, open, variant, positions }: Batch, farm: Farm, options: TaskOptions): Promise<void> {
+    const { layout, meter } = this;
+    const sets = positions.length;
+    const { width } = this.setup.grid;
+    const rows = new Float64Array(sets * width);
+    for (let set = 0; set < sets; set++) {
+      for (let i = 0; i < width; i++) rows[set * width + i] = slab.rows[positions[set] * width + i];
+    }
+    const task: BatchTask = {
+      kind: "batch",
+      job: this.setup.job(variant),
+      sets,
+      rows,
+      blockSize: this.options.blockSize,
+    };
+    const { metrics, failures } = await farm.run(task, {
+      ...options,
+      onProgress: (share) => meter.update(task, share * sets),
+    });
+    options.signal?.throwIfAborted();
+
+    const [params, measured] = [layout.params.length, layout.metrics.length];
+    const cells = new Float64Array(sets * (params + measured));
+    for (let set = 0, at = 0; set < sets; set++) {
+      for (let i = 0; i < params; i++) cells[at++] = rows[set * width + i];
+      for (let i = 0; i < measured; i++) cells[at++] = metrics[set * measured + i];
+    }
+    const finished = { slab: slab.first, positions, cells, failures };
+    this.options.checkpoint?.keep(finished);
+    open.place(finished);
+    this.computed += sets;
+    meter.finish(task, sets);
+    this.flush();
+  }
+
+  private flush(): void {
+    while (this.open[0]?.missing === 0) this.onRows((this.open.shift() as OpenSlab).toRows());
+  }
+}
+
+function missingByVariant({ count, variants }: Slab, { done }: OpenSlab): [number, Int32Array][] {
+  const groups: number[][] = [];
+  for (let position = 0; position < count; position++) {
+    if (done[position]) continue;
+    groups[variants[position]] ??= [];
+    groups[variants[position]].push(position);
+  }
+  return groups.flatMap((positions, variant): [number, Int32Array][] => [[variant, Int32Array.from(positions)]]);
+}

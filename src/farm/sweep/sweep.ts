@@ -1,0 +1,118 @@
+import { createHash } from "node:crypto";
+import { InputError } from "../../core/errors.js";
+import type { StrategyInput } from "../../strategy/load.js";
+import type { MetricName } from "../../trading/metrics.js";
+import { bytesOf } from "../digest.js";
+import { type FarmOptions, ProgressMeter, withFarm } from "../farming.js";
+import { Sets } from "../grid/sets.js";
+import { Setup, type SetupOptions } from "../setup.js";
+import type { Farm, TaskOptions, Trace } from "../work/tasks.js";
+import { auditWinner, guardPrices } from "./audit.js";
+import { type Checkpoint, Coordinator, type Tuning } from "./coordinator.js";
+import { Ranking, type RankOptions } from "./ranking.js";
+import { type Layout, type Row, Rows } from "./rows.js";
+
+export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, Tuning {
+  /** Hears the rows as they come, in grid order. The result then keeps none, so memory stays flat. */
+  readonly onRows?: (rows: Rows) => void;
+}
+
+export interface SweepResult {
+  readonly strategy: string;
+  /** What the metrics named "pips" are in: pips or, with no pip size, price units. */
+  readonly unit: "pips" | "price";
+  readonly sets: number;
+  /** The SHA-256 of all rows, in grid order. */
+  readonly digest: string;
+  readonly rank: MetricName;
+  /** The first of `top`, which has passed an audit on the per-cycle Sim. Null if no set was fit to rank. */
+  readonly best: Row | null;
+  readonly top: readonly Row[];
+  /** How many sets failed, and the first few. */
+  readonly failed: number;
+  readonly failures: readonly Row[];
+  /** Every row; none if `onRows` was given. */
+  readonly rows: Rows;
+}
+
+const FAILURES_KEPT = 10;
+
+/** Runs every set of a grid on worker threads, and ranks them. */
+export function sweep(strategy: StrategyInput, options: SweepOptions): Promise<SweepResult> {
+  // The threads start first, so that they load while the prices do.
+  return withFarm(options, async (farm, each) => {
+    const setup = await Setup.prepare(strategy, options);
+    return (await sweepSets(setup, new Sets(setup.grid, setup.terms), farm, each, options)).result;
+  });
+}
+
+export function layoutOf({ grid, metrics }: Setup): Layout {
+  return { params: grid.axes.map(({ name, choices }) => (choices ? { name, choices } : { name })), metrics };
+}
+
+/** A sweep, with what those who build on it need as well. */
+export interface Swept {
+  readonly result: SweepResult;
+  /** How many sets were run and not recalled. */
+  readonly computed: number;
+  /** The winner's run on the per-cycle Sim. */
+  readonly winner: Trace | undefined;
+}
+
+export async function sweepSets(
+  setup: Setup,
+  sets: Sets,
+  farm: Farm,
+  each: TaskOptions,
+  options: Omit<SweepOptions, keyof SetupOptions> & { readonly checkpoint?: Checkpoint },
+): Promise<Swept> {
+  checkTuning(options);
+  const layout = layoutOf(setup);
+  const ranking = new Ranking(layout, options);
+  const hash = createHash("sha256").update(JSON.stringify(layout));
+  const kept: Rows[] = [];
+  const failures: Row[] = [];
+  let failed = 0;
+  const onRows = (rows: Rows): void => {
+    hash.update(bytesOf(rows.cells));
+    ranking.add(rows);
+    for (const set of rows.errors.keys()) if (failed++ < FAILURES_KEPT) failures.push(rows.at(set - rows.first));
+    if (options.onRows) options.onRows(rows);
+    else kept.push(rows);
+  };
+
+  const checkPrices = guardPrices(setup);
+  const coordinator = new Coordinator(
+    setup,
+    sets,
+    layout,
+    onRows,
+    new ProgressMeter(sets.count, options.onProgress),
+    options,
+  );
+  await coordinator.run(farm, each);
+  checkPrices();
+  const { top, rank } = ranking;
+  const best = top[0] ?? null;
+  const winner = best ? await auditWinner(setup, best, farm, each) : undefined;
+  const result = {
+    strategy: setup.grid.strategy.name,
+    unit: setup.unit,
+    sets: sets.count,
+    digest: hash.digest("hex"),
+    rank,
+    best,
+    top,
+    failed,
+    failures,
+    rows: Rows.concat(layout, kept),
+  };
+  return { result, computed: coordinator.computed, winner };
+}
+
+function checkTuning({ batchSize, blockSize }: Tuning): void {
+  for (const [name, size] of Object.entries({ batchSize, blockSize })) {
+    if (size === undefined || (Number.isInteger(size) && size >= 1 && size <= 65_536)) continue;
+    throw new InputError(`${name} must be a whole number from 1 to 65,536, not ${size}`);
+  }
+}

@@ -1,0 +1,136 @@
+import { availableParallelism } from "node:os";
+import { InputError } from "../core/errors.js";
+import type { StrategyInput } from "../strategy/load.js";
+import type { ParamValues } from "../strategy/strategy.js";
+import { type Divergence, firstDifference } from "./difference.js";
+import { type FarmOptions, forEachBounded, ProgressMeter, withFarm } from "./farming.js";
+import { Sets } from "./grid/sets.js";
+import { Setup, type SetupOptions } from "./setup.js";
+import type { Tuning } from "./sweep/coordinator.js";
+import type { Farm, TaskOptions, TraceTask } from "./work/tasks.js";
+
+export interface VerifyOptions extends SetupOptions, FarmOptions, Tuning {}
+
+export interface Difference extends Divergence {
+  readonly params: ParamValues;
+  /** The two runs that disagree. */
+  readonly between: readonly [string, string];
+}
+
+export interface VerifyResult {
+  readonly identical: boolean;
+  /** How many sets were compared. A difference ends the check early. */
+  readonly sets: number;
+  /** The fewest distinct threads that ran any set. */
+  readonly threads: number;
+  /** The first in grid order. */
+  readonly difference?: Difference;
+  /** How many sets failed in every run, and so have no series to compare, and the first of them. */
+  readonly failed: number;
+  readonly failure?: { readonly params: ParamValues; readonly error: string };
+}
+
+/** About how much one run's series may take for a batch. */
+const BATCH_BYTES = 16 * 1024 * 1024;
+const BATCH_SETS = 64;
+
+/** Runs each set on two distinct threads' block executors and on the per-cycle Sim, and compares every node's series. */
+export function verify(strategy: StrategyInput, options: VerifyOptions): Promise<VerifyResult> {
+  // One worker is not refused: it could not give two threads, so it gets a second.
+  const workers = options?.workers === 1 ? 2 : (options?.workers ?? Math.max(2, availableParallelism()));
+  return withFarm({ ...options, workers }, async (farm, each) => {
+    if (farm.workers < 2) throw new InputError("verify compares two threads, so it needs a pool of at least 2 workers");
+    return new Verification(await Setup.prepare(strategy, options), options).run(farm, each);
+  });
+}
+
+interface Batch {
+  readonly task: TraceTask;
+  /** Each set's number in grid order. */
+  readonly numbers: readonly number[];
+}
+
+class Verification {
+  private readonly sets: Sets;
+  private readonly meter: ProgressMeter;
+  private compared = 0;
+  private threads = Infinity;
+  private failed = 0;
+  private difference: [number, Difference] | undefined;
+  private failure: [number, VerifyResult["failure"]] | undefined;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly options: VerifyOptions,
+  ) {
+    this.sets = new Sets(setup.grid, setup.terms);
+    this.meter = new ProgressMeter(this.sets.count, options.onProgress);
+  }
+
+  async run(farm: Farm, each: TaskOptions): Promise<VerifyResult> {
+    await forEachBounded(
+      this.batches(),
+      () => farm.workers,
+      (batch) => this.compare(batch, farm, each),
+    );
+    const { compared: sets, threads, failed, difference, failure } = this;
+    return { identical: !difference, sets, threads, difference: difference?.[1], failed, failure: failure?.[1] };
+  }
+
+  private *batches(): Generator<Batch> {
+    const { setup, options } = this;
+    const { width, variants } = setup.grid;
+    const setBytes =
+      10 * setup.job(0).timeline.cycles * Math.max(...variants.map(({ blueprint }) => blueprint.nodes.length + 2));
+    const size = options.batchSize ?? Math.max(1, Math.min(BATCH_SETS, Math.floor(BATCH_BYTES / setBytes)));
+    for (const slab of this.sets.slabs(size)) {
+      if (this.difference) return;
+      for (const variant of new Set(slab.variants)) {
+        const positions = [...slab.variants.keys()].filter((position) => slab.variants[position] === variant);
+        const rows = Float64Array.from(
+          positions.flatMap((position) => [...slab.rows.subarray(position * width, (position + 1) * width)]),
+        );
+        const { blockSize } = options;
+        yield {
+          task: {
+            kind: "trace",
+            executor: "block",
+            detail: "nodes",
+            job: setup.job(variant),
+            sets: positions.length,
+            rows,
+            blockSize,
+          },
+          numbers: positions.map((position) => slab.first + position),
+        };
+      }
+    }
+  }
+
+  private async compare({ task, numbers }: Batch, farm: Farm, each: TaskOptions): Promise<void> {
+    const first = await farm.run(task, each);
+    const [second, sim] = await Promise.all([
+      farm.run(task, { ...each, avoid: first.thread }),
+      farm.run({ ...task, executor: "sim" }, each),
+    ]);
+    this.threads = Math.min(this.threads, new Set([first.thread, second.thread]).size);
+    const rivals = [
+      [second, `thread ${second.thread}`],
+      [sim, "the per-cycle Sim"],
+    ] as const;
+    for (const [set, trace] of first.traces.entries()) {
+      const number = numbers[set];
+      const params = this.setup.grid.paramsOf(task.rows, set * this.setup.grid.width);
+      for (const [rival, name] of rivals) {
+        const divergence = firstDifference(task.job, trace, rival.traces[set]);
+        if (!divergence || (this.difference && this.difference[0] <= number)) continue;
+        this.difference = [number, { params, between: [`thread ${first.thread}`, name], ...divergence }];
+      }
+      if (trace.error === undefined) continue;
+      this.failed++;
+      if (!this.failure || number < this.failure[0]) this.failure = [number, { params, error: trace.error }];
+    }
+    this.compared += task.sets;
+    this.meter.finish(task, task.sets);
+  }
+}

@@ -1,0 +1,3 @@
+import { serve } from "../src/farm/pool/serve.js";
+
+export default serve();
