@@ -1,4 +1,4 @@
-import { InputError } from "./errors.js";
+import { InputError, KindMismatch } from "./errors.js";
 import { formatCount, LIMITS } from "./limits.js";
 import { isWide, type ScalarKind, type ScalarTypes, within64Bits } from "./scalar.js";
 
@@ -42,9 +42,17 @@ export class Column<K extends ScalarKind = ScalarKind> {
     return Math.min(this.runCount, this.capacity);
   }
 
+  /** Throws, and stores nothing, if the value is of another kind or does not fit. */
   push(value: ScalarTypes[K]): void {
-    if (typeof value === "bigint") this.bigints[this.claim()] = within64Bits(value);
-    else this.pushNumber(Number(value));
+    if (typeof value === "bigint") {
+      if (!isWide(this.kind)) throw new KindMismatch(this.kind, "i64");
+      within64Bits(value);
+      this.bigints[this.claim()] = value;
+    } else {
+      const kind = typeof value === "boolean" ? "bool" : "f64";
+      if (kind !== this.kind) throw new KindMismatch(this.kind, kind);
+      this.pushNumber(Number(value));
+    }
   }
 
   /** @internal */

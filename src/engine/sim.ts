@@ -1,6 +1,6 @@
 import { AnyColumn } from "../core/any-column.js";
 import type { Column } from "../core/column.js";
-import { InputError } from "../core/errors.js";
+import { InputError, KindMismatch } from "../core/errors.js";
 import type { Node } from "../core/node.js";
 import type { Scalar, ScalarKind, Timestamp } from "../core/scalar.js";
 import { Circuit, type Instance } from "./circuit.js";
@@ -83,6 +83,10 @@ export class Sim {
     if (values.length > this.sources.length) {
       throw new InputError(`a record has ${values.length} values for ${this.sources.length} sources`);
     }
+    for (const [source, { kind }] of this.sources.entries()) {
+      const got = values[source]?.kind ?? kind;
+      if (got !== kind) throw new KindMismatch(kind, got);
+    }
     this.latest = time;
     for (const [source, value] of values.entries()) {
       if (value === undefined) continue;
@@ -97,6 +101,7 @@ export class Sim {
   /** Gives an f64 source its value for the coming cycle. With `step`, this drives the Sim without allocating. */
   push(source: number, value: number): void {
     const column = this.sources[source];
+    if (column?.kind !== "f64") throw new InputError(`there is no f64 source ${source}; give other kinds to feed`);
     column.pushNumber(value);
     column.stamp = this.circuit.cycle;
   }
