@@ -8,6 +8,7 @@ export const LIMITS = {
   blueprintBytes: 16 * 1024 * 1024,
   blueprintNesting: 64,
   cycles: 2_000_000_000,
+  spanYears: 100,
   workers: 256,
 } as const;
 

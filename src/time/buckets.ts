@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.js";
 import type { Span } from "../core/prices.js";
-import { fromMillis, MILLIS_PER_DAY, NANOS_PER_MILLI, parseSpan, toMillis } from "./units.js";
+import { fromMillis, MILLIS_PER_DAY, NANOS_PER_DAY, NANOS_PER_MILLI, parseSpan, spanNanos, toMillis } from "./units.js";
 import { Zone } from "./zone.js";
 
 /** How time is cut into periods. */
@@ -38,24 +38,16 @@ export class Buckets {
   seek(time: bigint): boolean {
     if (time >= this.start && time < this.end) return false;
     const millis = toMillis(time);
-    const [start, end] = this.wallBounds(this.zone.toWall(millis) - this.offset);
-    const instants = (wall: number): number[] =>
-      [false, true].map((later) => this.zone.fromWall(wall + this.offset, later));
-    // When clocks go back a boundary comes twice; when they go forward it may not come at all.
-    const boundaries = [...instants(start), ...instants(end)];
-    if (end - start < MILLIS_PER_DAY) {
-      const own = this.zone.toWall(millis) - millis - this.offset;
-      for (const edge of [start - own, end - own]) if (this.isBoundary(edge)) boundaries.push(edge);
-    }
-    const passed = boundaries.filter((boundary) => boundary <= millis);
-    this.start = fromMillis(passed.length > 0 ? Math.max(...passed) : millis);
+    const { zone, offset } = this;
+    // When clocks go back a boundary comes twice. That is an hour more for the day, and not a day more.
+    const occurrences = spanNanos(this.span) < NANOS_PER_DAY ? [false, true] : [false];
+    const boundaries = zone
+      .readings(millis)
+      .flatMap((wall) => this.wallBounds(wall - offset))
+      .flatMap((wall) => occurrences.map((later) => zone.fromWall(wall + offset, later)));
+    this.start = fromMillis(Math.max(...boundaries.filter((boundary) => boundary <= millis)));
     this.end = fromMillis(Math.min(...boundaries.filter((boundary) => boundary > millis)));
     return true;
-  }
-
-  private isBoundary(millis: number): boolean {
-    const wall = this.zone.toWall(millis) - this.offset;
-    return this.wallBounds(wall)[0] === wall;
   }
 
   private wallBounds(wall: number): [number, number] {

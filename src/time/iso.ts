@@ -4,7 +4,8 @@ import { fromMillis, MILLIS_PER_MINUTE, toMillis } from "./units.js";
 /** An ISO 8601 text (UTC unless it has an offset), a Date, or epoch nanoseconds. */
 export type TimeInput = string | Date | bigint;
 
-const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)?(?:Z|([+-])(\d\d):?(\d\d))?$/;
+const ISO =
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)?(?:Z|([+-])([01]\d|2[0-3]):?([0-5]\d))?$/;
 
 /** Epoch nanoseconds. `what` names the value in an error. */
 export function parseTime(input: TimeInput, what: string): bigint {

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
 import type { Span } from "../core/prices.js";
 
 export const NANOS_PER_MILLI = 1_000_000n;
@@ -43,8 +44,14 @@ export function parseSpan(text: string, what: string): Span {
   if (unit === undefined) {
     throw new InputError(`${what} must be a count and a unit, such as 30s, 5m, 4h, 1d, 1w, 3mo or 1y, not "${text}"`);
   }
-  if (unit in MONTHS_PER_UNIT) return { months: Number(count) * MONTHS_PER_UNIT[unit] };
-  return { nanos: BigInt(count) * NANOS_PER_UNIT[unit] };
+  const span =
+    unit in MONTHS_PER_UNIT
+      ? { months: Number(count) * MONTHS_PER_UNIT[unit] }
+      : { nanos: BigInt(count) * NANOS_PER_UNIT[unit] };
+  if (spanNanos(span) > spanNanos({ months: 12 * LIMITS.spanYears })) {
+    throw new InputError(`${what} must be at most ${LIMITS.spanYears} years, not ${text}`);
+  }
+  return span;
 }
 
 /** The span in the largest unit that divides it. */

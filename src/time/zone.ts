@@ -9,7 +9,7 @@ export class Zone {
 
   /** `name` is an IANA zone, `UTC`, or an offset such as `+02:00`. */
   constructor(readonly name: string) {
-    this.fixed = name === "UTC" ? 0 : /^[+-](0\d|1[0-4])(:?[0-5]\d)?$/.test(name) ? this.lookUp(0) : undefined;
+    this.fixed = name === "UTC" ? 0 : fixedOffset(name);
     if (this.fixed !== undefined) return;
     try {
       new Intl.DateTimeFormat("en-US", { timeZone: name });
@@ -20,6 +20,11 @@ export class Zone {
 
   toWall(millis: number): number {
     return millis + this.offset(millis);
+  }
+
+  /** What the clock would read under the offsets of the day before and the day after. Usually these agree. */
+  readings(millis: number): number[] {
+    return [-MILLIS_PER_DAY, MILLIS_PER_DAY].map((shift) => millis + this.offset(millis + shift));
   }
 
   /** The instant of a wall time. A repeated one is its first occurrence unless `later`; a skipped one moves forward. */
@@ -51,4 +56,10 @@ export class Zone {
   private lookUp(millis: number): number {
     return Math.round(tzOffset(this.name, new Date(millis)) * MILLIS_PER_MINUTE);
   }
+}
+
+// `tzOffset` reads these too, but loses the sign of -00:30.
+function fixedOffset(name: string): number | undefined {
+  const [, sign, hours, minutes = "0"] = /^([+-])(0\d|1[0-4])(?::?([0-5]\d))?$/.exec(name) ?? [];
+  return sign ? Number(`${sign}1`) * (60 * Number(hours) + Number(minutes)) * MILLIS_PER_MINUTE : undefined;
 }
