@@ -3,6 +3,11 @@ import type { ScalarKind } from "./scalar.js";
 /** A failure whose message is all a user needs: the cause and the remedy. */
 export class AuraError extends Error {
   override name = "AuraError";
+
+  /** A line break in a user's text is shown escaped, so that the message stays one line. */
+  constructor(message: string, options?: ErrorOptions) {
+    super(message.replace(/\r?\n/g, "\\n"), options);
+  }
 }
 
 /** The strategy, the data or an option is wrong, and nothing has run. */

@@ -14,7 +14,7 @@ export interface Code {
   readonly modules: readonly string[];
   /** The SHA-256 of each of them and of their local imports, by absolute path. */
   readonly files: Readonly<Record<string, string>>;
-  /** Covers the files' contents and not where they lie. */
+  /** Covers the files' contents, in the order imported, and not where they lie. */
   readonly hash: string;
 }
 
@@ -42,11 +42,14 @@ export function loadCode(paths: readonly string[]): LoadedCode {
   });
   const { register } = require("tsx/cjs/api") as typeof import("tsx/cjs/api");
   const tsx = register({ namespace: randomUUID() });
+  // A namespace gives scripts a cache of their own, but not JSON files.
+  for (const path of Object.keys(require.cache))
+    if (path.endsWith(".json") && isLocal(path)) delete require.cache[path];
   const restore = supplyOwnApi();
   try {
     const [exports, nodes] = collectDefinitions(() => modules.map((path) => load(tsx.require, path)));
     const files = hashFiles(modules.map((path) => require.cache[tsx.resolve(path, import.meta.url)]));
-    return { code: { modules, files, hash: sha256(Object.values(files).sort().join()) }, exports, nodes };
+    return { code: { modules, files, hash: sha256(Object.values(files).join()) }, exports, nodes };
   } finally {
     restore();
     tsx.unregister();
@@ -81,9 +84,13 @@ function hashFiles(roots: readonly (NodeJS.Module | undefined)[]): Record<string
     if (!module) continue;
     const path = module.filename.replace(/\?[^/\\]*$/, "");
     files[path] = sha256(readFileSync(path));
-    for (const child of module.children) if (!/[/\\]node_modules[/\\]/.test(child.filename)) pending.add(child);
+    for (const child of module.children) if (isLocal(child.filename)) pending.add(child);
   }
   return files;
+}
+
+function isLocal(path: string): boolean {
+  return !/[/\\]node_modules[/\\]/.test(path);
 }
 
 function sha256(content: string | Uint8Array): string {

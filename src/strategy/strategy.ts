@@ -152,6 +152,9 @@ function checkSpec(spec: StrategySpec): StrategySpec {
     throw new InputError(
       `strategy ${spec.name}: there is no setting ${stray}; use name, sources, params, where and build`,
     );
+  if (spec.where !== undefined && typeof spec.where !== "function") {
+    throw new InputError(`strategy ${spec.name}: where must be a function such as (p) => p.fast < p.slow`);
+  }
   if (spec.sources !== undefined && !Array.isArray(spec.sources)) {
     throw new InputError(`strategy ${spec.name}: sources must be a list of names, such as ["eur", "gbp"]`);
   }

@@ -14,6 +14,13 @@ export function resample(source: Bundle, every: string, alignment: Omit<Period, 
       `resample: the period must be a text such as "1h", or a choice of them, not ${describe(every)}`,
     );
   }
+  if (typeof alignment !== "object" || alignment === null) {
+    throw new InputError(
+      `resample: the alignment must be an object such as { zone: "Asia/Tokyo" }, not ${describe(alignment)}`,
+    );
+  }
+  const stray = Object.keys(alignment).find((key) => key !== "zone" && key !== "offset");
+  if (stray) throw new InputError(`resample: there is no setting ${stray}; use zone and offset`);
   const period = { every, zone: alignment.zone, offset: alignment.offset };
   new Buckets(period);
   return new Bundle(name, period);

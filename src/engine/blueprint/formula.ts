@@ -24,8 +24,9 @@ const OPERATORS: Record<string, Operator> = {
   abs: Math.abs,
   ceil: Math.ceil,
   floor: Math.floor,
-  max: Math.max,
-  min: Math.min,
+  // An operator is always handed three operands, and these would count the missing one as NaN.
+  max: (a, b) => Math.max(a, b),
+  min: (a, b) => Math.min(a, b),
   round: Math.round,
   sqrt: Math.sqrt,
   trunc: Math.trunc,

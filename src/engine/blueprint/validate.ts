@@ -19,6 +19,8 @@ import {
   refsOf,
 } from "./types.js";
 
+const RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
+
 const name = v.pipe(
   v.string(),
   v.regex(/^(?!__proto__$)[\p{L}_$][\p{L}\p{N}_$.-]{0,63}$/u, "must be a name of letters, digits, _, . and -"),
@@ -124,6 +126,9 @@ export function checkGraphSize(nodes: number): void {
 function checkNames(blueprint: Blueprint): void {
   const { params, derived, where, sources, frames } = blueprint;
   const columns = columnsOf(blueprint);
+  // The schema passes over these keys without checking what they hold.
+  const reserved = Object.keys({ ...blueprint.trade, ...blueprint.plot }).find((key) => RESERVED_KEYS.includes(key));
+  if (reserved) throw new InputError(`the name ${reserved} is reserved; give that source or plot another`);
   for (const names of [columns, [...sources, ...frames.map((frame) => frame.name)]]) {
     const seen = new Set<string>();
     const twice = names.find((each) => seen.size === seen.add(each).size);

@@ -1,0 +1,79 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { blueprint } from "aura-sim";
+import { describe, expect, test } from "vitest";
+import { loadStrategy } from "../../src/strategy/load.js";
+import { aura, auraJson, folder } from "../support/cli.js";
+
+const source = (imports, fast = "10", slow = "30") => `
+import { cross, int, sma, strategy } from "aura-sim";
+${imports}
+export default strategy({
+  name: "two-averages",
+  params: { fast: int(${fast}), slow: int(${slow}) },
+  where: ({ fast, slow }) => fast < slow,
+  build({ bars }, params) {
+    const fast = sma(bars.close, params.fast);
+    const slow = sma(bars.close, params.slow);
+    return { target: cross(fast, slow), plot: { fast, slow } };
+  },
+});`;
+
+describe.each([
+  ["no package.json", {}],
+  ["an ES module package", { "package.json": '{ "type": "module" }' }],
+  ["a CommonJS package", { "package.json": '{ "type": "commonjs" }' }],
+])("in a folder with %s", (_, manifest) => {
+  test.each(["ts", "js", "mjs"])("a .%s strategy loads with its local imports", async (extension) => {
+    const cwd = folder({
+      ...manifest,
+      [`my strategies/main.${extension}`]: source(`import { FAST } from "../lib/fast.${extension}";`, "FAST"),
+      [`lib/fast.${extension}`]: `import { int } from "aura-sim"; export const FAST = int(7).default;`,
+    });
+    const { params, where } = await auraJson(["blueprint", `my strategies/main.${extension}`], { cwd });
+    expect(params.map((param) => param.default)).toEqual([7, 30]);
+    expect(where).toEqual(["<", { param: "fast" }, { param: "slow" }]);
+  });
+});
+
+test.each([
+  ["a.ts", "const a = 1;\nconst b = ;", /cannot compile .*a\.ts:2:\d+: Unexpected/],
+  ["a.ts", "await 1; export {};", /cannot compile .*await/],
+  ["a.ts", 'import "./gone.js";', /cannot load a\.ts: Cannot find module '\.\/gone\.js'/],
+  ["a.js", 'throw new Error("no luck\\nmore");', /cannot load a\.js: no luck/],
+  ["a.ts", source("").replace("const fast", 'throw "no luck"; const fast'), /two-averages threw in build: no luck/],
+  ["a.ts", source("").replace("cross(fast, slow)", "fast > slow"), /use gt\(a, b\).*\(in a\.ts\)/],
+  ["a.ts", "export default 3;", /a\.ts exports no strategy/],
+  ["a.json", "{", /a\.json is not UTF-8 JSON/],
+  ["a.py", "", /there is no strategy a\.py/],
+])("a faulty %s gets one line (%#)", async (name, text, message) => {
+  const { code, stdout, stderr } = await aura(["blueprint", name], { cwd: folder({ [name]: text }) });
+  expect(stderr.trimEnd().split("\n")).toEqual([expect.stringMatching(message)]);
+  expect([code, stdout]).toEqual([2, ""]);
+});
+
+describe("the code hash", () => {
+  const FILES = {
+    "main.ts": source('import { fast, slow } from "./lengths.js";', "fast", "slow"),
+    "lengths.ts": 'import fast from "./fast.json"; import slow from "./slow.json"; export { fast, slow };',
+    "fast.json": "5",
+    "slow.json": "20",
+  };
+  const hashIn = (path) => loadStrategy(join(path, "main.ts")).code.hash;
+
+  test("ignores where the files lie, and files that are not imported", () => {
+    expect(hashIn(folder({ ...FILES, "other.ts": "" }))).toBe(hashIn(folder(FILES)));
+  });
+
+  test.each([
+    ["a module", { "lengths.ts": "export const fast = 6, slow = 20;" }, [6, 20]],
+    ["a JSON file", { "fast.json": "6" }, [6, 20]],
+    ["which file holds what", { "fast.json": "20", "slow.json": "5" }, [20, 5]],
+  ])("and the strategy both follow a change of %s", (_, changes, defaults) => {
+    const path = folder(FILES);
+    const before = hashIn(path);
+    for (const [name, text] of Object.entries(changes)) writeFileSync(join(path, name), text);
+    expect(hashIn(path)).not.toBe(before);
+    expect(blueprint(join(path, "main.ts")).params.map((param) => param.default)).toEqual(defaults);
+  });
+});
