@@ -17,7 +17,10 @@ interface Entry {
   row: Row | number;
 }
 
-/** Keeps the best of the rows that it is shown in grid order. Null ranks last, and a tie goes to the earlier set. */
+/**
+ * Keeps the best of the rows that it is shown in grid order.
+ * Null ranks last, and a ruined account later still. A tie goes to the earlier set.
+ */
 export class Ranking {
   readonly rank: MetricName;
   private readonly limit: number;
@@ -48,9 +51,11 @@ export class Ranking {
     const { cells, width, length } = rows;
     const { entries, minTrades, direction } = this;
     const [score, trades] = [rows.offsetOf(this.rank), rows.offsetOf("trades")];
+    const ruined = rows.layout.metrics.includes("ruined") ? rows.offsetOf("ruined") : -1;
     for (let position = 0; position < length; position++) {
       const value = cells[position * width + score];
-      const key = Number.isNaN(value) ? Infinity : direction * value;
+      const isRuined = ruined >= 0 && cells[position * width + ruined] === 1;
+      const key = isRuined ? Infinity : Number.isNaN(value) ? Number.MAX_VALUE : direction * value;
       // A failed set's count of trades is NaN, which keeps it out.
       if (key >= this.bar || !(cells[position * width + trades] >= minTrades) || (admit && !admit(position))) continue;
       if (entries.push({ key, row: position }) >= 2 * this.limit) this.prune();
