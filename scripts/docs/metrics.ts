@@ -1,0 +1,44 @@
+import { METRICS, type Metric } from "../../src/trading/metrics.js";
+import { table } from "./markdown.js";
+
+function metricTable(metrics: readonly Metric[]): string {
+  const rows = metrics.map(({ name, unit, better, meaning }) => [`\`${name}\``, unit, better, meaning]);
+  return table(["Name", "Unit", "Better", "Meaning"], rows);
+}
+
+export function metricsPage(): string {
+  const metrics: readonly Metric[] = METRICS;
+  return `# Metrics
+
+These names are the keys of \`metrics\`, the columns of \`--out\` and the choices of \`--rank\`.
+[The rules of the simulation](simulation.md) say what a trade, a pip and equity are.
+
+## In every run
+
+Without \`--pip\`, figures in pips are in price units.
+
+${metricTable(metrics.filter((metric) => !metric.money))}
+
+## With a money account
+
+\`--cash\` adds these. It also moves \`sharpe\`, \`sortino\`, \`calmar\`, \`winRatePct\`, \`profitFactor\` and
+\`longestDrawdownBars\` from pips to money.
+
+${metricTable(metrics.filter((metric) => metric.money))}
+
+## Days and years
+
+- A daily result is the change in equity over a UTC day that has a bar, by label. The first is measured from the
+  starting equity. With a money account it is the day's return. No risk-free rate is taken off.
+- The days a year are 365.25 × days with a bar ÷ calendar days spanned, both ends included. That gives about 252 for
+  shares and 365 for a market that never closes.
+
+## Undefined values and ranking
+
+- An undefined metric is null, and an empty cell in CSV. Examples are \`sharpe\` with no trades or one day of data, and
+  \`profitFactor\` with no losing trade.
+- \`--rank\` defaults to \`sharpe\` and puts the better end first. Null ranks last, and a ruined account later still.
+  A tie goes to the earlier set in grid order.
+- A set that failed, or has fewer trades than \`--min-trades\`, is not ranked.
+`;
+}
