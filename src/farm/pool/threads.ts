@@ -48,7 +48,7 @@ export class Threads {
       );
     }
     this.piscina = new Piscina({
-      filename: createRequire(import.meta.url).resolve("#dist/worker.js"),
+      filename: createRequire(import.meta.url).resolve("#worker"),
       minThreads: count,
       maxThreads: count,
       workerData: MARK,
@@ -71,6 +71,7 @@ export class Threads {
   async attempt<T extends Task>(task: T, bans: readonly Ban[], options: TaskOptions): Promise<ResultOf<T>> {
     const { signal, avoid, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
     signal?.throwIfAborted();
+    if (this.closed) throw new RunError("the pool is closed; make a new one");
     const id = this.nextId++;
     const pulse = new Pulse();
     const kill = new AbortController();
@@ -83,13 +84,26 @@ export class Threads {
       running.catch(() => {}).then(() => clearTimeout(grace));
     };
     signal?.addEventListener("abort", cancel);
-    this.listeners.set(id, options.onProgress);
+    // Comlink would hand a listener's error to the worker, where it would pass for a crash.
+    const listenerFailed = new AbortController();
+    const throwIfStopped = (): void => {
+      signal?.throwIfAborted();
+      listenerFailed.signal.throwIfAborted();
+    };
+    this.listeners.set(id, (share) => {
+      try {
+        options.onProgress?.(share);
+      } catch (error) {
+        listenerFailed.abort(error);
+        cancel();
+      }
+    });
 
     let reply: Reply<ResultOf<T>>;
     try {
       reply = await running;
     } catch (error) {
-      signal?.throwIfAborted();
+      throwIfStopped();
       if (this.closed) throw new RunError("the pool was closed while it still had work");
       const hung = kill.signal.aborted;
       const reason = hung
@@ -101,7 +115,7 @@ export class Threads {
       signal?.removeEventListener("abort", cancel);
       this.listeners.delete(id);
     }
-    signal?.throwIfAborted();
+    throwIfStopped();
     if ("error" in reply) throw reply.input ? new InputError(reply.error) : new RunError(reply.error);
     return reply.result;
   }

@@ -1,0 +1,3 @@
+// Piscina loads its entry point with `require`, and Node aborts the whole process if a thread is ended while it
+// requires an ES module. An `import` can be ended at any moment.
+module.exports = import("#dist/worker.js").then((worker) => worker.default);
