@@ -39,12 +39,25 @@ export function firstDifference(job: Job, a: Trace, b: Trace): Divergence | unde
   }
   if (first) return first;
 
-  const trades = [a, b].map((trace) => trace.trades.map((trade) => JSON.stringify(trade)));
-  const trade = trades[0].findIndex((each, i) => each !== trades[1][i]);
-  if (trade >= 0)
-    return { node: "the broker's trades", bar: null, time: null, values: [trades[0][trade], trades[1][trade]] };
-  if (sameBytes(a.metrics, b.metrics)) return undefined;
-  return { node: "the broker's metrics", bar: null, time: null, values: [a.metrics.join(), b.metrics.join()] };
+  return (
+    firstUnlike("the broker's trades", a.trades, b.trades, JSON.stringify) ??
+    firstUnlike("the broker's daily results", a.days, b.days, String) ??
+    firstUnlike("the broker's metrics", a.metrics, b.metrics, String)
+  );
+}
+
+/** Compares final figures by their text, which tells any two canonical numbers apart. */
+function firstUnlike<T>(
+  node: string,
+  a: ArrayLike<T>,
+  b: ArrayLike<T>,
+  text: (item: T) => string,
+): Divergence | undefined {
+  for (let i = 0; i < Math.max(a.length, b.length); i++) {
+    const [left, right] = [a, b].map((list) => (i < list.length ? text(list[i]) : "nothing"));
+    if (left !== right) return { node, bar: null, time: null, values: [left, right] };
+  }
+  return undefined;
 }
 
 export function describeDifference({ node, bar, time, values }: Divergence): string {

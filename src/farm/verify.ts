@@ -7,6 +7,7 @@ import { type FarmOptions, forEachBounded, ProgressMeter, withFarm } from "./far
 import { Sets } from "./grid/sets.js";
 import { Setup, type SetupOptions } from "./setup.js";
 import type { Tuning } from "./sweep/coordinator.js";
+import { checkTuning } from "./sweep/tuning.js";
 import type { Farm, TaskOptions, TraceTask } from "./work/tasks.js";
 
 export interface VerifyOptions extends SetupOptions, FarmOptions, Tuning {}
@@ -40,6 +41,7 @@ export function verify(strategy: StrategyInput, options: VerifyOptions): Promise
   const workers = options?.workers === 1 ? 2 : (options?.workers ?? Math.max(2, availableParallelism()));
   return withFarm({ ...options, workers }, async (farm, each) => {
     if (farm.workers < 2) throw new InputError("verify compares two threads, so it needs a pool of at least 2 workers");
+    checkTuning(options ?? {});
     return new Verification(await Setup.prepare(strategy, options), options).run(farm, each);
   });
 }

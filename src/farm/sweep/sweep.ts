@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { InputError } from "../../core/errors.js";
 import type { StrategyInput } from "../../strategy/load.js";
 import type { MetricName } from "../../trading/metrics.js";
 import { bytesOf } from "../digest.js";
@@ -11,6 +10,7 @@ import { auditWinner, guardPrices } from "./audit.js";
 import { type Checkpoint, Coordinator, type Tuning } from "./coordinator.js";
 import { Ranking, type RankOptions } from "./ranking.js";
 import { type Layout, type Row, Rows } from "./rows.js";
+import { checkTuning } from "./tuning.js";
 
 export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, Tuning {
   /** Hears the rows as they come, in grid order. The result then keeps none, so memory stays flat. */
@@ -108,11 +108,4 @@ export async function sweepSets(
     rows: Rows.concat(layout, kept),
   };
   return { result, computed: coordinator.computed, winner };
-}
-
-function checkTuning({ batchSize, blockSize }: Tuning): void {
-  for (const [name, size] of Object.entries({ batchSize, blockSize })) {
-    if (size === undefined || (Number.isInteger(size) && size >= 1 && size <= 65_536)) continue;
-    throw new InputError(`${name} must be a whole number from 1 to 65,536, not ${size}`);
-  }
 }
