@@ -2,6 +2,8 @@ import { AuraError } from "../core/errors.js";
 import type { FarmOptions, Progress } from "../farm/farming.js";
 import { ProgressBar } from "./output/progress.js";
 
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
 export class Interrupted extends AuraError {}
 
 /**
@@ -14,14 +16,15 @@ export async function supervised<T>(noun: string, work: (options: FarmOptions) =
   const bar = new ProgressBar(noun);
   let armed = false;
   const onProgress = (progress: Progress): void => {
-    if (!armed) process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+    // Not `once`: under npx a Ctrl-C arrives twice, and the second would end the process before it had tidied up.
+    if (!armed) for (const signal of SIGNALS) process.on(signal, interrupt);
     armed = true;
     bar.show(progress);
   };
   try {
     return await work({ signal: controller.signal, onProgress });
   } finally {
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    for (const signal of SIGNALS) process.off(signal, interrupt);
     bar.clear();
   }
 }
