@@ -10,10 +10,13 @@ export class ProgressBar {
   private first: { readonly at: number; readonly done: number } | undefined;
   private drawnAt = 0;
 
-  constructor(private readonly noun: string) {}
+  constructor(
+    private readonly noun: string,
+    private readonly terminal: Pick<NodeJS.WriteStream, "isTTY" | "columns" | "write"> = process.stderr,
+  ) {}
 
   show({ done, total }: Progress): void {
-    if (!process.stderr.isTTY) return;
+    if (!this.terminal.isTTY) return;
     const now = performance.now();
     // Work that was recalled at the start says nothing about the rate.
     if (!this.first || now - this.first.at < REDRAW_MS) this.first = { at: this.first?.at ?? now, done };
@@ -28,11 +31,11 @@ export class ProgressBar {
       parts.push(`${rate < 10 ? rate.toFixed(1) : formatCount(Math.round(rate))}/s`);
     }
     if (rate > 0) parts.push(`${formatSeconds((total - done) / rate)} left`);
-    process.stderr.write(CLEAR_LINE + parts.join("  ").slice(0, (process.stderr.columns || 80) - 1));
+    this.terminal.write(CLEAR_LINE + parts.join("  ").slice(0, (this.terminal.columns || 80) - 1));
   }
 
   clear(): void {
-    if (this.drawnAt > 0) process.stderr.write(CLEAR_LINE);
+    if (this.drawnAt > 0) this.terminal.write(CLEAR_LINE);
   }
 }
 
