@@ -1,6 +1,6 @@
 import { chmodSync, rmSync } from "node:fs";
-import { main as asc } from "assemblyscript/asc";
 import { build } from "esbuild";
+import { buildWasm } from "./build-wasm.js";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -17,6 +17,4 @@ await build({
 });
 chmodSync("dist/aura.js", 0o755);
 
-const flags = "--outFile dist/kernels.wasm -O3 --enable simd --importMemory --noExportMemory --runtime stub";
-const { error, stderr } = await asc(["src/nodes/simd/assembly/kernels.ts", ...flags.split(" ")]);
-if (error) throw new Error(`The SIMD kernels did not compile:\n${stderr}`);
+await buildWasm();

@@ -1,11 +1,39 @@
-const PAGE_BYTES = 65536;
+const PAGE_BYTES = 65_536;
+/** WebAssembly keeps what it needs at fixed addresses below this. */
+export const FIXED_PAGES = 2;
+export const MAX_PAGES = 32_768;
+const ALIGNMENT = 16;
 
-/** This thread's block buffers, where JavaScript and SIMD kernels both reach them without a copy. */
-export const arena = new WebAssembly.Memory({ initial: 1 });
+/**
+ * Memory that JavaScript and WebAssembly both reach without a copy. It is freed all at once. It is marked
+ * shared only because such memory grows without detaching its views: no other thread ever sees it.
+ */
+export class Arena {
+  readonly memory: WebAssembly.Memory;
+  private top = FIXED_PAGES * PAGE_BYTES;
+  private size = this.top;
 
-/** Grows the arena to at least `bytes`. Growth detaches older views, so one executor uses it at a time. */
-export function reserveArena(bytes: number): ArrayBuffer {
-  const missing = bytes - arena.buffer.byteLength;
-  if (missing > 0) arena.grow(Math.ceil(missing / PAGE_BYTES));
-  return arena.buffer;
+  constructor(maximumPages: number = MAX_PAGES) {
+    this.memory = new WebAssembly.Memory({ initial: FIXED_PAGES, maximum: maximumPages, shared: true });
+  }
+
+  /** The address of `bytes` zeroed bytes. */
+  allocate(bytes: number): number {
+    const address = this.top;
+    this.top += Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+    // The slack lets a vector operation run off the last allocation.
+    if (this.top + PAGE_BYTES > this.size) {
+      const pages = Math.ceil((this.top - this.size) / PAGE_BYTES) + 1 + (this.size >> 19);
+      this.size = (this.memory.grow(pages) + pages) * PAGE_BYTES;
+    }
+    return address;
+  }
+
+  reset(): void {
+    Buffer.from(this.memory.buffer).fill(0, 0, this.top);
+    this.top = FIXED_PAGES * PAGE_BYTES;
+  }
 }
+
+/** This thread's block executor keeps its lanes and accounts here. */
+export const blockArena = new Arena();

@@ -26,12 +26,14 @@ export interface Block {
   /** Emits `output[k]` at firing `picks[k]`, for `k < count`. */
   emitPicked(count: number, index?: number): void;
 
+  /** @internal The address of a half-size copy of an input, which `draw` makes if no other node has had it made. */
+  sketch(slot: number, draw: (values: number, sketch: number, from: number, to: number) => void): number;
   /** @internal The inputs as emitted. A node with late inputs gets only these. */
   readonly emissions: readonly Emissions[];
   /** @internal The block's first cycle. */
   readonly start: number;
   /** @internal One past its last cycle. */
   readonly end: number;
-  /** @internal Where a kernel that may throw leaves the cycle that it has reached. */
+  /** @internal Where a kernel that throws leaves the cycle that it had reached. */
   cycle: number;
 }

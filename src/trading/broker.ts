@@ -1,131 +1,185 @@
+import { type Block, NEVER } from "../core/block.js";
 import type { Ctx } from "../core/ctx.js";
 import type { Behaviour } from "../core/node.js";
 import { HOLDINGS } from "../engine/blueprint/types.js";
-import { Account } from "./account/account.js";
-import type { Tape } from "./market/tape.js";
-import { Desk } from "./orders/desk.js";
+import { Feed, Key, LegFigure } from "./assembly/protocol.js";
+import type { Journal } from "./journal.js";
+import { type Machine, Refusal, type TradedSource } from "./machine.js";
 import type { Terms } from "./terms.js";
 
-/** An input of the broker that carries one of `ORDER_KEYS` for one leg. */
-export interface OrderSlot {
-  readonly slot: number;
-  readonly leg: number;
-  readonly key: number;
-}
-
-export interface LegWiring {
-  readonly byRules: boolean;
-  readonly hasLevels: boolean;
+/** Which of the broker's inputs carry one traded source. */
+export interface LegWiring extends TradedSource {
+  /** The slot of each Feed. `Opened` is −1 where every order decided so far is due. */
+  readonly feeds: readonly number[];
+  /** A bit for each Key that is a stream. */
+  readonly streams: number;
   /** An input that is fresh with every record, window or not; −1 unless the strategy reads this position. */
   readonly pulse: number;
 }
 
-/** What the brokers of one blueprint have in common. */
-export interface BrokerWiring {
+/** An input that carries one of the strategy's streams. */
+export interface StreamSlot {
+  readonly slot: number;
+  readonly leg: number;
+  readonly key: Key;
+}
+
+/** What the brokers of one run or batch have in common. */
+export interface Floor {
+  readonly machine: Machine;
   readonly terms: Terms;
   readonly legs: readonly LegWiring[];
-  /** Targets and rules, which emit only when they change. */
-  readonly signals: readonly OrderSlot[];
-  /** The levels that are streams. */
-  readonly levels: readonly OrderSlot[];
+  readonly streams: readonly StreamSlot[];
   /** An input that emits when the window starts. */
   readonly start: number;
+  /** The first cycle of the block on the shared tape. */
+  loaded: number;
 }
+
+/** One traded source's share of the result. */
+export interface SourceResult {
+  readonly trades: number;
+  readonly netPips: number;
+  readonly costsPips: number;
+  /** In money; null without a money account. */
+  readonly profit: number | null;
+  readonly costs: number | null;
+}
+
+const BARRED_SIDES = { both: 0, long: -1, short: 1 };
 
 /**
  * The account as a node. `eval` settles the cycle's bars before the graph runs, and `after` hears the
- * graph's signals. Its outputs are each leg's `HOLDINGS`.
+ * graph's signals. Its outputs are each leg's `HOLDINGS`. The rules themselves are in assembly/.
  */
 export class Broker implements Behaviour {
-  readonly account: Account;
-  protected readonly desks: readonly Desk[];
-  protected started = false;
-  private hasRow = false;
-  /** Whether each of the levels has emitted. */
-  protected readonly warm: boolean[];
+  private readonly account: number;
+  private journal: Journal | undefined = undefined;
+  private hasRow = 0;
 
-  /** `values` has each leg's `ORDER_KEYS` as they start: its fixed levels, and zeros. */
   constructor(
-    protected readonly wiring: BrokerWiring,
-    protected readonly tape: Tape,
-    values: number[][],
+    protected readonly floor: Floor,
+    private readonly tape: number,
   ) {
-    const { terms, legs, levels } = wiring;
-    this.account = new Account(tape, terms);
-    this.desks = legs.map(
-      ({ byRules, hasLevels }, i) => new Desk(this.account.legs[i], byRules, hasLevels, values[i], terms),
-    );
-    this.warm = levels.map(() => false);
-    for (const { leg } of levels) this.desks[leg].cold++;
+    const { machine, terms, legs } = floor;
+    this.account = machine.entries.createAccount(tape, terms.cash ?? 0, +terms.fillAtClose, BARRED_SIDES[terms.side]);
+    for (let leg = 0; leg < legs.length; leg++) machine.entries.openLeg(leg, legs[leg].streams);
+  }
+
+  /** Sets a level that is the same for the whole run. */
+  fixLevel(leg: number, key: Key, value: number): void {
+    this.select().entries.fixLevel(leg, key, value);
+  }
+
+  keep(journal: Journal): void {
+    this.journal = journal;
+    this.select().entries.keepJournal(journal.day !== undefined, journal.detail !== undefined);
   }
 
   eval(ctx: Ctx): void {
-    this.hasRow = this.tape.read(ctx);
-    if (this.hasRow) this.account.trade(0);
-    const { legs } = this.wiring;
-    for (let i = 0; i < legs.length; i++) if (legs[i].pulse >= 0 && ctx.fresh(legs[i].pulse)) this.emitHoldings(ctx, i);
+    const { entries } = this.select();
+    const { legs } = this.floor;
+    let day = -NEVER;
+    for (let leg = 0; leg < legs.length; leg++) {
+      const { feeds } = legs[leg];
+      if (!ctx.fresh(feeds[Feed.Day])) {
+        entries.hold(leg);
+        continue;
+      }
+      const opened = feeds[Feed.Opened] < 0 ? NEVER : ctx.f64(feeds[Feed.Opened]) | 0;
+      const [open, high] = [ctx.f64(feeds[Feed.Open]), ctx.f64(feeds[Feed.High])];
+      entries.write(leg, open, high, ctx.f64(feeds[Feed.Low]), ctx.f64(feeds[Feed.Close]), opened);
+      day = Math.max(day, ctx.f64(feeds[Feed.Day]) | 0);
+    }
+    this.hasRow = +(day !== -NEVER);
+    if (this.hasRow) entries.settle(ctx.cycle, day);
+    for (let leg = 0; leg < legs.length; leg++) {
+      if (legs[leg].pulse < 0 || !ctx.fresh(legs[leg].pulse)) continue;
+      for (let i = 0; i < HOLDINGS.length; i++) ctx.emit(entries.holding(leg, i), leg * HOLDINGS.length + i);
+    }
   }
 
   after(ctx: Ctx): void {
-    const { signals, levels, start } = this.wiring;
-    this.started ||= ctx.warm(start);
-    for (let i = 0; i < signals.length; i++) {
-      const { slot, leg, key } = signals[i];
-      if (!ctx.fresh(slot)) continue;
-      this.desks[leg].values[key] = ctx.f64(slot);
-      this.desks[leg].changed = true;
+    const { entries } = this.select();
+    const { streams, start } = this.floor;
+    for (let i = 0; i < streams.length; i++) {
+      const { slot, leg, key } = streams[i];
+      if (ctx.fresh(slot)) entries.hear(leg, key, ctx.f64(slot));
     }
-    for (let i = 0; i < levels.length; i++) {
-      const { slot, leg, key } = levels[i];
-      if (!ctx.fresh(slot)) continue;
-      this.desks[leg].values[key] = ctx.f64(slot);
-      this.warmUp(i);
-    }
-    this.conclude(ctx.cycle, this.hasRow ? 0 : -1);
-    this.hasRow = false;
+    entries.conclude(ctx.cycle, this.hasRow, +ctx.warm(start));
+    this.hasRow = 0;
   }
 
-  protected warmUp(level: number): void {
-    if (this.warm[level]) return;
-    this.warm[level] = true;
-    this.desks[this.wiring.levels[level].leg].cold--;
+  /**
+   * The account's figures, by `Figure`, as if the run ended now. They last until the next call, and the
+   * journal hears the day that is still open.
+   */
+  summarise(): Float64Array {
+    const { entries, figures } = this.select();
+    entries.writeSummary();
+    return figures;
   }
 
-  /** Ends a cycle: takes its instructions and marks its row, which is −1 if it has none. */
-  protected conclude(cycle: number, row: number): void {
-    const { account } = this;
-    if (row >= 0 && !account.fillAtClose) account.mark(row);
-    this.decide(cycle, row);
-    if (row >= 0 && account.fillAtClose) account.mark(row);
+  /** Tells the journal of the trades that are still open. */
+  noteOpenTrades(): void {
+    this.select().entries.noteOpenTrades();
   }
 
-  protected decide(cycle: number, row: number): void {
-    const { account, desks } = this;
-    if (account.ruined) return;
-    // Read before any fill at this close, so that the order of the sources does not matter.
-    const { money, positions, fillAtClose } = account;
-    const equity = money === undefined || positions === 1 ? 0 : row >= 0 ? money.equityAt(row) : money.curve.last;
-    for (let i = 0; i < desks.length; i++) {
-      const { leg } = desks[i];
-      const hasBar = row >= 0 && leg.market.present[row] === 1;
-      const order = desks[i].decide(cycle, hasBar);
-      if (order === undefined) continue;
-      order.equity = equity;
-      if (fillAtClose && hasBar) {
-        leg.queue.clear();
-        leg.execute(order, row, true);
-      } else if (!this.started) {
-        leg.queue.keepNewest();
+  bySource(): Record<string, SourceResult> {
+    const { entries, figures, ticksPerPip } = this.select();
+    const money = (figure: LegFigure): number | null =>
+      this.floor.terms.cash === undefined ? null : figures[figure] + 0;
+    const results = this.floor.legs.map(({ name }, leg): [string, SourceResult] => {
+      entries.writeLegSummary(leg);
+      const [netPips, costsPips] = [LegFigure.Pips, LegFigure.PipsCosts].map(
+        (at) => figures[at] / (ticksPerPip || 1) + 0,
+      );
+      const trades = figures[LegFigure.Trades];
+      return [name, { trades, netPips, costsPips, profit: money(LegFigure.Money), costs: money(LegFigure.MoneyCosts) }];
+    });
+    return Object.fromEntries(results);
+  }
+
+  protected select(): Machine {
+    const { machine } = this.floor;
+    machine.entries.selectAccount(this.tape, this.account);
+    machine.journal = this.journal;
+    return machine;
+  }
+}
+
+/** A broker whose position nobody reads, so that it can take a block at once. */
+export class SkippingBroker extends Broker {
+  kernel(block: Block): void {
+    const { floor } = this;
+    const { entries, lanes } = this.select();
+    if (floor.loaded !== block.start) {
+      floor.loaded = block.start;
+      for (const [leg, { feeds }] of floor.legs.entries()) {
+        for (const [feed, slot] of feeds.entries()) if (slot >= 0) lend(lanes, leg, feed, block, slot);
       }
+      entries.loadBlock(block.start, block.end);
+    }
+    for (let i = 0; i < floor.streams.length; i++) {
+      const { slot, leg, key } = floor.streams[i];
+      lend(lanes, leg, Feed.Count + key, block, slot);
+    }
+    const start = block.emissions[floor.start];
+    try {
+      entries.skipThroughBlock(block.start, block.end, start.from < start.to ? start.cycles[start.from] : NEVER);
+    } catch (error) {
+      if (error instanceof Refusal) block.cycle = error.cycle;
+      throw error;
     }
   }
+}
 
-  private emitHoldings(ctx: Ctx, index: number): void {
-    const { position, market } = this.account.legs[index];
-    const output = index * HOLDINGS.length;
-    const held = position.side !== 0;
-    ctx.emit(position.size, output);
-    ctx.emit(held ? position.entry / market.scale : Number.NaN, output + 1);
-    ctx.emit(held ? market.bars - position.firstBar : 0, output + 2);
-  }
+/** Tells the WebAssembly where an input's emissions lie. */
+function lend(lanes: Int32Array, leg: number, input: number, block: Block, slot: number): void {
+  const { values, cycles, from, to } = block.emissions[slot];
+  const at = 4 * (leg * (Feed.Count + Key.Count) + input);
+  lanes[at] = values.byteOffset;
+  lanes[at + 1] = cycles.byteOffset;
+  lanes[at + 2] = from;
+  lanes[at + 3] = to;
 }

@@ -1,17 +1,17 @@
 import { mulDecimal } from "../core/decimal.js";
 import type { Catalog } from "../core/definition.js";
+import { InputError } from "../core/errors.js";
+import { lazy } from "../core/lazy.js";
 import type { InputSpec } from "../core/node.js";
 import type { Prices } from "../core/prices.js";
-import type { ScalarKind } from "../core/scalar.js";
 import { Assembly, type Intake } from "../engine/blueprint/assembly.js";
 import { type Amount, type Blueprint, HOLDINGS, ORDER_KEYS, type Ref, refsOf } from "../engine/blueprint/types.js";
 import type { Port } from "../engine/plan.js";
 import type { Arg, NodeTemplate, Template } from "../engine/template.js";
 import { Changes } from "../nodes/signals/changes.js";
-import { Broker, type LegWiring, type OrderSlot } from "./broker.js";
-import { type MarketSlots, Tape } from "./market/tape.js";
-import { FIRST_LEVEL } from "./orders/desk.js";
-import { SkippingBroker } from "./skipping-broker.js";
+import { Key, MAX_LEGS } from "./assembly/protocol.js";
+import { Broker, type LegWiring, SkippingBroker, type StreamSlot } from "./broker.js";
+import { Machine } from "./machine.js";
 import type { SourceTerms, Terms } from "./terms.js";
 
 /** What compiling needs to know of the data. */
@@ -76,8 +76,7 @@ class BrokerBuilder {
   private readonly inputs: Port[] = [];
   private readonly specs: InputSpec[] = [];
   private readonly names: string[] = [];
-  private readonly signals: OrderSlot[] = [];
-  private readonly levels: OrderSlot[] = [];
+  private readonly streams: StreamSlot[] = [];
   private readonly fixed: FixedLevel[] = [];
 
   constructor(
@@ -87,22 +86,24 @@ class BrokerBuilder {
   ) {}
 
   build(): NodeTemplate {
-    const { signals, levels, fixed, setting } = this;
+    const { streams, fixed } = this;
+    const { terms, blockSize } = this.setting;
     const traded = tradedBy(this.blueprint);
-    const markets = traded.map((source) => this.market(source));
-    const legs = traded.map((source, leg) => this.orders(source, leg));
-    const wiring = {
-      terms: setting.terms,
-      legs,
-      signals,
-      levels,
-      start: this.late("start", this.assembly.intake(START)),
-    };
-    const skips = setting.blockSize > 0 && legs.every((leg) => leg.pulse < 0);
-    const shared = skips ? new Tape(markets, setting.blockSize) : undefined;
+    if (traded.length > MAX_LEGS)
+      throw new InputError(`the strategy trades ${traded.length} sources; the limit is ${MAX_LEGS}`);
+    const legs = traded.map((source, leg) => this.leg(source, leg));
+    const start = this.late("start", this.assembly.intake(START));
+    const skips = blockSize > 0 && legs.every((leg) => leg.pulse < 0);
     const outputs = traded.flatMap((source) => HOLDINGS.map((holding) => [`${source}.${holding}`, "f64"] as const));
-    // Filled with a double so that V8 stores the copies unboxed.
-    const zeros = ORDER_KEYS.map(() => 0.5).fill(0);
+    const floor = lazy(() => ({
+      machine: Machine.start(legs, terms, blockSize > 0),
+      terms,
+      legs,
+      streams,
+      start,
+      loaded: -1,
+    }));
+    const sharedTape = lazy(() => floor().machine.createTape(blockSize));
     return {
       label: "broker",
       type: undefined,
@@ -111,51 +112,62 @@ class BrokerBuilder {
       inputNames: this.names,
       args: fixed.map((level) => level.amount),
       create(...amounts: number[]): Broker {
-        const values = legs.map(() => zeros.slice());
-        for (const [i, { leg, key, unit }] of fixed.entries()) values[leg][key] = mulDecimal(amounts[i], unit);
-        return shared ? new SkippingBroker(wiring, shared, values) : new Broker(wiring, new Tape(markets, 1), values);
+        const broker = skips
+          ? new SkippingBroker(floor(), sharedTape())
+          : new Broker(floor(), floor().machine.createTape(1));
+        for (let i = 0; i < fixed.length; i++) {
+          if (amounts[i] !== 0) broker.fixLevel(fixed[i].leg, fixed[i].key, mulDecimal(amounts[i], fixed[i].unit));
+        }
+        return broker;
       },
     };
   }
 
-  private market(source: string): MarketSlots {
-    const { sources, frames } = this.blueprint;
-    const fields =
-      this.setting.kinds.get(source) === "quotes"
-        ? (["bid", "ask"] as const)
-        : (["open", "high", "low", "close"] as const);
+  private leg(source: string, leg: number): LegWiring {
+    const { blueprint, setting } = this;
+    const quotes = setting.kinds.get(source) === "quotes";
     const read = (column: Intake["column"], windowed?: true): number =>
       this.prompt({ track: source, column, windowed });
-    return {
-      name: source,
-      terms: this.setting.terms.sources.get(source) as SourceTerms,
-      prices: fields.map((field) => read(field)),
-      // The broker takes a row only when its day arrives, which is only inside the window.
-      day: read("day", true),
-      opened: sources.length + frames.length > 1 ? read("opened") : -1,
-    };
-  }
-
-  private orders(source: string, leg: number): LegWiring {
-    const { assembly, blueprint } = this;
-    const orders = blueprint.trade[source];
-    for (const [key, name] of ORDER_KEYS.entries()) {
-      const ref = orders[name];
-      if (ref === undefined) continue;
-      const label = `${name} of ${source}`;
-      const fixed = key >= FIRST_LEVEL ? this.fixedAmount(ref) : undefined;
-      if (fixed) this.fixed.push({ leg, key, amount: assembly.arg(fixed[0]), unit: fixed[1] });
-      else if (key >= FIRST_LEVEL) this.levels.push({ leg, key, slot: this.late(label, assembly.port(ref)) });
-      else this.signals.push({ leg, key, slot: this.late(label, this.changes(label, ref, name !== "target")) });
-    }
+    const prices = (quotes ? (["bid", "ask"] as const) : (["open", "high", "low", "close"] as const)).map((field) =>
+      read(field),
+    );
     const isRead = refsOf(blueprint).some(
       (ref) => typeof ref === "object" && "holding" in ref && ref.source === source,
     );
     return {
-      byRules: orders.target === undefined,
-      hasLevels: ORDER_KEYS.slice(FIRST_LEVEL).some((name) => orders[name] !== undefined),
-      pulse: isRead ? this.prompt({ track: source, column: "day" }) : -1,
+      name: source,
+      quotes,
+      terms: setting.terms.sources.get(source) as SourceTerms,
+      feeds: [
+        ...(quotes ? [...prices, ...prices] : prices),
+        // The broker takes a row only when its day arrives, which is only inside the window.
+        read("day", true),
+        blueprint.sources.length + blueprint.frames.length > 1 ? read("opened") : -1,
+      ],
+      streams: this.orders(source, leg),
+      pulse: isRead ? read("day") : -1,
     };
+  }
+
+  /** Wires a source's orders, and returns a bit for each that is a stream. */
+  private orders(source: string, leg: number): number {
+    const { assembly } = this;
+    let bits = 0;
+    for (const [key, name] of ORDER_KEYS.entries()) {
+      const ref = this.blueprint.trade[source][name];
+      if (ref === undefined) continue;
+      const fixed = key >= Key.Stop ? this.fixedAmount(ref) : undefined;
+      if (fixed) {
+        this.fixed.push({ leg, key, amount: assembly.arg(fixed[0]), unit: fixed[1] });
+        continue;
+      }
+      const label = `${name} of ${source}`;
+      const port = key === Key.Target || key >= Key.Stop ? assembly.port(ref) : this.rule(label, ref);
+      const kind = key === Key.Target && assembly.kindOf(port) === "bool" ? "bool" : "f64";
+      this.streams.push({ leg, key, slot: this.input(label, port, { kind, late: true }) });
+      bits |= 1 << key;
+    }
+    return bits;
   }
 
   private fixedAmount(ref: Ref): [Amount, number] | undefined {
@@ -164,16 +176,14 @@ class BrokerBuilder {
     return "pips" in ref ? [ref.pips, this.setting.terms.sources.get(ref.source)?.pip ?? 1] : undefined;
   }
 
-  /** Thins a signal to its changes. A rule's also waits for the window's start, which drops its earlier signals. */
-  private changes(label: string, ref: Ref, isRule: boolean): Port {
+  /** Thins a rule to its changes. The node also waits for the window's start, which drops the rule's earlier signals. */
+  private rule(label: string, ref: Ref): Port {
     const { assembly } = this;
-    const signal = assembly.port(ref);
-    const kinds: ScalarKind[] = isRule ? ["bool", "f64"] : [assembly.kindOf(signal) === "bool" ? "bool" : "f64"];
     return assembly.place(assembly.reserve(), {
       label: `the ${label}`,
-      type: "changes of a signal",
-      schema: { inputs: kinds.map((kind) => ({ kind, lookback: 1 })), output: "f64" },
-      inputs: isRule ? [signal, assembly.intake(START)] : [signal],
+      type: "changes of a rule",
+      schema: { inputs: (["bool", "f64"] as const).map((kind) => ({ kind, lookback: 1 })), output: "f64" },
+      inputs: [assembly.port(ref), assembly.intake(START)],
       args: [],
       create: () => new Changes(),
     });

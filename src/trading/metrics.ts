@@ -1,6 +1,9 @@
 import { InputError } from "../core/errors.js";
 import { portablePow } from "../nodes/math/portable.js";
-import type { Summary } from "./stats/summary.js";
+import { Figure } from "./assembly/protocol.js";
+
+/** An account's figures, by `Figure`. */
+type Figures = Float64Array;
 
 export interface Metric<N extends string = string> {
   readonly name: N;
@@ -12,13 +15,21 @@ export interface Metric<N extends string = string> {
   readonly money?: true;
   readonly meaning: string;
   /** Anything that is not finite stands for "undefined". */
-  of(summary: Summary): number;
+  of(figures: Figures, cash: number | undefined): number;
 }
 
-const netPips = (s: Summary): number => s.pips(s.account.pips.curve.last);
-const growth = (s: Summary): number => s.account.main.curve.last / s.account.cash;
-const yearlyGrowth = (s: Summary): number => portablePow()(Math.max(growth(s), 0), 1 / s.years) - 1;
-const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+const DAYS_A_YEAR = 365.25;
+
+const pips =
+  (figure: Figure) =>
+  (f: Figures): number =>
+    f[figure] / (f[Figure.TicksPerPip] || 1);
+const netPips = pips(Figure.Pips);
+const years = (f: Figures): number => f[Figure.DaysSpanned] / DAYS_A_YEAR;
+const yearly = (f: Figures, ratio: number): number =>
+  ratio * Math.sqrt((DAYS_A_YEAR * f[Figure.Days]) / f[Figure.DaysSpanned]);
+const yearlyGrowth = (f: Figures, cash = 0): number =>
+  portablePow()(Math.max(f[Figure.Main] / cash, 0), 1 / years(f)) - 1;
 
 /** Every metric, defined once. This drives `--rank`, the output and docs/metrics.md. */
 export const METRICS = [
@@ -28,7 +39,7 @@ export const METRICS = [
     unit: "count",
     better: "higher",
     meaning: "Trades made, counting any still open at the end.",
-    of: (s) => s.tally.count,
+    of: (f) => f[Figure.Trades],
   },
   {
     name: "netPips",
@@ -44,7 +55,7 @@ export const METRICS = [
     unit: "pips",
     better: "lower",
     meaning: "The deepest fall of per-bar pip equity from its running peak, which starts at 0.",
-    of: (s) => s.pips(s.account.pips.curve.deepest),
+    of: pips(Figure.PipsDeepest),
   },
   {
     name: "sharpe",
@@ -52,7 +63,7 @@ export const METRICS = [
     unit: "ratio",
     better: "higher",
     meaning: "The mean daily result over its sample deviation, times the square root of the days a year.",
-    of: (s) => (s.daily.mean / s.daily.deviation) * Math.sqrt(s.daysAYear),
+    of: (f) => yearly(f, f[Figure.DailyMean] / f[Figure.DailyDeviation]),
   },
   {
     name: "sortino",
@@ -60,8 +71,7 @@ export const METRICS = [
     unit: "ratio",
     better: "higher",
     meaning: "As `sharpe`, but over the root mean square of the daily results with gains counted as 0.",
-    of: ({ daily, daysAYear }) =>
-      daily.days < 2 ? Number.NaN : (daily.mean / Math.sqrt(daily.downside / daily.days)) * Math.sqrt(daysAYear),
+    of: (f) => (f[Figure.Days] < 2 ? Number.NaN : yearly(f, f[Figure.DailyMean] / f[Figure.DailyDownside])),
   },
   {
     name: "calmar",
@@ -69,7 +79,7 @@ export const METRICS = [
     unit: "ratio",
     better: "higher",
     meaning: "Pips a year over `maxDrawdownPips`; with a money account, `cagrPct` over `maxDrawdownPct`.",
-    of: (s) => (s.account.money ? yearlyGrowth(s) : s.account.pips.curve.last / s.years) / s.account.main.curve.deepest,
+    of: (f, cash) => (cash ? yearlyGrowth(f, cash) : f[Figure.Pips] / years(f)) / f[Figure.MainDeepest],
   },
   {
     name: "winRatePct",
@@ -77,7 +87,7 @@ export const METRICS = [
     unit: "percent",
     better: "higher",
     meaning: "The share of trades that gained after costs. Breaking even is not a win.",
-    of: (s) => (100 * s.tally.wins) / s.tally.count,
+    of: (f) => (100 * f[Figure.Wins]) / f[Figure.Trades],
   },
   {
     name: "profitFactor",
@@ -85,7 +95,7 @@ export const METRICS = [
     unit: "ratio",
     better: "higher",
     meaning: "What the winning trades gained over what the losing ones lost.",
-    of: (s) => s.tally.won / s.tally.lost,
+    of: (f) => f[Figure.Won] / f[Figure.Lost],
   },
   {
     name: "avgTradePips",
@@ -93,7 +103,7 @@ export const METRICS = [
     unit: "pips",
     better: "higher",
     meaning: "`netPips` over `trades`.",
-    of: (s) => netPips(s) / s.tally.count,
+    of: (f) => netPips(f) / f[Figure.Trades],
   },
   {
     name: "bestTradePips",
@@ -101,7 +111,7 @@ export const METRICS = [
     unit: "pips",
     better: "higher",
     meaning: "The highest result of one trade, after costs.",
-    of: (s) => s.pips(s.tally.best),
+    of: pips(Figure.Best),
   },
   {
     name: "worstTradePips",
@@ -109,7 +119,7 @@ export const METRICS = [
     unit: "pips",
     better: "higher",
     meaning: "The lowest result of one trade, after costs.",
-    of: (s) => s.pips(s.tally.worst),
+    of: pips(Figure.Worst),
   },
   {
     name: "exposurePct",
@@ -117,7 +127,7 @@ export const METRICS = [
     unit: "percent",
     better: "lower",
     meaning: "The share of bars that closed with a position held.",
-    of: (s) => (100 * s.account.exposedMarks) / s.account.marks,
+    of: (f) => (100 * f[Figure.ExposedMarks]) / f[Figure.Marks],
   },
   {
     name: "longestDrawdownBars",
@@ -125,7 +135,7 @@ export const METRICS = [
     unit: "count",
     better: "lower",
     meaning: "The most bars in a row that closed below the running peak.",
-    of: (s) => s.account.main.curve.longest,
+    of: (f) => f[Figure.MainLongest],
   },
   {
     name: "ambiguousBars",
@@ -134,7 +144,7 @@ export const METRICS = [
     better: "lower",
     meaning:
       "Bars that left the order of events open, such as by touching both stop and take, and went against the trader.",
-    of: (s) => s.account.ambiguous,
+    of: (f) => f[Figure.Ambiguous],
   },
   {
     name: "costsPips",
@@ -142,7 +152,7 @@ export const METRICS = [
     unit: "pips",
     better: "lower",
     meaning: "Spread, slippage and commission. A quote source's own spread is in its prices and not in here.",
-    of: (s) => s.pips(total(s.account.pips.stakes.map((stake) => stake.costs))),
+    of: pips(Figure.PipsCosts),
   },
   {
     name: "buyHoldPips",
@@ -150,7 +160,7 @@ export const METRICS = [
     unit: "pips",
     better: "higher",
     meaning: "Holding 1 of each traded source from the window's first open to its last close, with no costs.",
-    of: (s) => s.overMarkets((open, close, ticksPerPip) => (close - open) / ticksPerPip),
+    of: (f) => f[Figure.BuyHoldPips],
   },
   {
     name: "finalEquity",
@@ -159,7 +169,7 @@ export const METRICS = [
     better: "higher",
     money: true,
     meaning: "The account's money at the last close.",
-    of: (s) => s.account.main.curve.last,
+    of: (f) => f[Figure.Main],
   },
   {
     name: "returnPct",
@@ -168,7 +178,7 @@ export const METRICS = [
     better: "higher",
     money: true,
     meaning: "The gain from `--cash` to `finalEquity`.",
-    of: (s) => 100 * (growth(s) - 1),
+    of: (f, cash = 0) => (100 * (f[Figure.Main] - cash)) / cash,
   },
   {
     name: "maxDrawdownPct",
@@ -177,7 +187,7 @@ export const METRICS = [
     better: "lower",
     money: true,
     meaning: "The deepest fall of per-bar money as a share of its running peak.",
-    of: (s) => 100 * s.account.main.curve.deepest,
+    of: (f) => 100 * f[Figure.MainDeepest],
   },
   {
     name: "cagrPct",
@@ -186,7 +196,7 @@ export const METRICS = [
     better: "higher",
     money: true,
     meaning: "The compound growth a year, over the calendar days spanned.",
-    of: (s) => 100 * yearlyGrowth(s),
+    of: (f, cash) => 100 * yearlyGrowth(f, cash),
   },
   {
     name: "costsPaid",
@@ -195,7 +205,7 @@ export const METRICS = [
     better: "lower",
     money: true,
     meaning: "Spread, slippage, commission and fees, in money.",
-    of: (s) => total(s.account.main.stakes.map((stake) => stake.costs)),
+    of: (f) => f[Figure.MainCosts],
   },
   {
     name: "buyHoldPct",
@@ -204,7 +214,7 @@ export const METRICS = [
     better: "higher",
     money: true,
     meaning: "The return of equal shares of the traded sources over the same window, with no costs.",
-    of: (s) => (100 * s.overMarkets((open, close) => (close - open) / Math.abs(open))) / s.account.positions,
+    of: (f) => 100 * f[Figure.BuyHoldReturn],
   },
   {
     name: "ruined",
@@ -213,7 +223,7 @@ export const METRICS = [
     better: "lower",
     money: true,
     meaning: "1 if the money fell to zero and the account was closed, else 0.",
-    of: (s) => Number(s.account.ruined),
+    of: (f) => f[Figure.Ruined],
   },
 ] as const satisfies readonly Metric[];
 
@@ -226,9 +236,11 @@ export type MetricName = AnyMetric["name"];
 export type Metrics = Record<Exclude<MetricName, MoneyMetricName>, number | null> &
   Partial<Record<MoneyMetricName, number | null>>;
 
+const WITHOUT_MONEY = METRICS.filter((metric) => !("money" in metric));
+
 /** The columns of a result row. */
 export function metricsFor(hasMoney: boolean): readonly Metric<MetricName>[] {
-  return METRICS.filter((metric) => hasMoney || !("money" in metric));
+  return hasMoney ? METRICS : WITHOUT_MONEY;
 }
 
 export function findMetric(name: string, among: readonly MetricName[]): Metric<MetricName> {
@@ -238,10 +250,11 @@ export function findMetric(name: string, among: readonly MetricName[]): Metric<M
   throw new InputError(`there is no metric ${name}; choose from ${among.join(", ")}`);
 }
 
-/** Writes a summary's metrics into a row, with NaN for an undefined one. */
-export function measure(summary: Summary, metrics: readonly Metric[], into: Float64Array, offset: number): void {
+/** Writes an account's metrics into a row, with NaN for an undefined one. */
+export function measure(figures: Figures, cash: number | undefined, into: Float64Array, offset: number): void {
+  const metrics = metricsFor(cash !== undefined);
   for (let i = 0; i < metrics.length; i++) {
-    const value = metrics[i].of(summary);
+    const value = metrics[i].of(figures, cash);
     into[offset + i] = Number.isFinite(value) ? value : Number.NaN;
   }
 }

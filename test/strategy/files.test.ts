@@ -1,9 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { blueprint } from "aura-sim";
 import { describe, expect, test } from "vitest";
 import { loadStrategy } from "../../src/strategy/load.js";
-import { aura, auraJson, folder } from "../support/cli.js";
+import { aura, auraJson, folder, ROOT } from "../support/cli.js";
 
 const source = (imports, fast = "10", slow = "30") => `
 import { cross, int, sma, strategy } from "aura-sim";
@@ -76,4 +77,39 @@ describe("the code hash", () => {
     expect(hashIn(path)).not.toBe(before);
     expect(blueprint(join(path, "main.ts")).params.map((param) => param.default)).toEqual(defaults);
   });
+});
+
+test("a strategy compiles strictly against the published types, and mistakes do not", () => {
+  const mistakes = `
+    import { choice, gt, int, sma, strategy } from "aura-sim";
+    strategy({
+      name: "mistakes",
+      params: { n: int(3), kind: choice(["a", "b"]) },
+      build(sources, params) {
+        const kind: "a" | "b" = params.kind;
+        // @ts-expect-error
+        sources.eur;
+        // @ts-expect-error
+        params.m;
+        // @ts-expect-error
+        params.n * 2;
+        // @ts-expect-error
+        sma(gt(sources.bars.close, 1), 3);
+        // @ts-expect-error
+        sma(sources.bars.close);
+        return { target: kind === "a" ? 1 : -1 };
+      },
+    });`;
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: ["node"] };
+  const cwd = folder({
+    "package.json": '{ "type": "module" }',
+    "tsconfig.json": JSON.stringify({ compilerOptions }),
+    "sound.ts": source(""),
+    "mistakes.ts": mistakes,
+  });
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(ROOT, join(cwd, "node_modules/aura-sim"));
+  symlinkSync(join(ROOT, "node_modules/@types"), join(cwd, "node_modules/@types"));
+  const { status, stdout } = spawnSync(join(ROOT, "node_modules/.bin/tsc"), { cwd, encoding: "utf8" });
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
 });

@@ -14,6 +14,8 @@ export class AlignedBlock implements Block {
   private outputs: readonly Lane[] = [];
   /** The cycle of each firing. */
   private cycles: Int32Array;
+  /** Whether `cycles` is a source's, which outputs may borrow. */
+  private onSourceCycles = false;
   private readonly merged: Int32Array;
   private readonly aligned: Float64Array[];
   private readonly cursors: Int32Array;
@@ -38,8 +40,9 @@ export class AlignedBlock implements Block {
   emitFrom(first: number, index = 0): void {
     const lane = this.outputs[index];
     const from = Math.min(Math.max(first, this.from), this.to);
-    if (this.cycles === this.merged) lane.storage.cycles.set(this.merged.subarray(from, this.to), from);
-    lane.close(from, this.to, this.cycles === this.merged ? lane.storage.cycles : this.cycles);
+    const own = lane.storage.cycles;
+    if (!this.onSourceCycles) for (let i = from; i < this.to; i++) own[i] = this.cycles[i];
+    lane.close(from, this.to, this.onSourceCycles ? this.cycles : own);
   }
 
   emitPicked(count: number, index = 0): void {
@@ -48,6 +51,18 @@ export class AlignedBlock implements Block {
     const picked = lane.storage.cycles;
     for (let k = 0; k < count; k++) picked[k] = cycles[picks[k]];
     lane.close(0, count, picked);
+  }
+
+  sketch(slot: number, draw: (values: number, sketch: number, from: number, to: number) => void): number {
+    const lane = this.emissions[slot];
+    if (this.aligned[slot] !== lane.values) {
+      const { values, sketch } = this.spare[slot];
+      draw(values.byteOffset, sketch, this.from, this.to);
+      return sketch;
+    }
+    if (!lane.sketched) draw(lane.values.byteOffset, lane.storage.sketch, lane.from, lane.to);
+    lane.sketched = true;
+    return lane.storage.sketch;
   }
 
   attach(inputs: readonly Lane[], outputs: readonly Lane[]): void {
@@ -76,16 +91,17 @@ export class AlignedBlock implements Block {
     return true;
   }
 
-  /** The common case: the wakers that emitted all follow one source, so its cycles are the firings. */
+  /** The common case: the wakers that emitted are one lane or follow one source, whose cycles are the firings. */
   private borrowFirings(wakers: readonly number[], all: boolean): boolean {
     let found = false;
     for (let i = 0; i < wakers.length; i++) {
       const lane = this.emissions[wakers[i]];
       if (lane.from === lane.to && !all) continue;
-      if (!lane.borrowsCycles || (found && lane.cycles !== this.cycles)) return false;
+      if (found && lane.cycles !== this.cycles) return false;
       this.from = !found ? lane.from : all ? Math.max(this.from, lane.from) : Math.min(this.from, lane.from);
       this.to = lane.to;
       this.cycles = lane.cycles;
+      this.onSourceCycles = lane.borrowsCycles;
       found = true;
     }
     return found;
@@ -111,6 +127,7 @@ export class AlignedBlock implements Block {
       cycle = next;
     }
     this.cycles = merged;
+    this.onSourceCycles = false;
     this.from = 0;
     this.to = count;
   }

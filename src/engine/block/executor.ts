@@ -1,4 +1,4 @@
-import { reserveArena } from "../../core/arena.js";
+import { blockArena } from "../../core/arena.js";
 import type { Behaviour } from "../../core/node.js";
 import { lowerBound } from "../../core/prices.js";
 import { NodeFailure } from "../circuit.js";
@@ -6,7 +6,7 @@ import { bySchedule, type Feed, type Schedule } from "../feed.js";
 import type { Template } from "../template.js";
 import { AlignedBlock } from "./aligned-block.js";
 import { BatchGraph, failStep, type Step, type Supervisor } from "./batch-graph.js";
-import { type Lane, STORAGE_BYTES_PER_CYCLE, type Storage, storageAt } from "./lane.js";
+import { allocateStorage, type Lane } from "./lane.js";
 
 /** The lanes alive at once should fit in a core's second-level cache. */
 const CACHE_BYTES = 1 << 21;
@@ -21,7 +21,7 @@ export interface ExecutorOptions {
 
 /**
  * The fast path: runs many parameter rows as one graph, a block of cycles at a time. It takes over the
- * thread's arena from the start of `run` to its end.
+ * thread's arena, so it and its nodes are usable only until the next one is made.
  */
 export class BlockExecutor {
   private readonly graph: BatchGraph;
@@ -31,6 +31,7 @@ export class BlockExecutor {
     private readonly template: Template,
     private readonly options: ExecutorOptions = {},
   ) {
+    blockArena.reset();
     this.graph = new BatchGraph(template, options.supervisor);
   }
 
@@ -49,7 +50,9 @@ export class BlockExecutor {
     const slots = assignSlots(sources, steps, this.watched);
     const size = this.options.blockSize ?? blockSizeFor(slots.count);
     const widest = Math.max(2, ...this.template.nodes.map((node) => node.inputs.length));
-    const storages = allocate(slots.count + widest + schedules.length, size);
+    const storages = Array.from({ length: slots.count + widest + schedules.length }, () =>
+      allocateStorage(blockArena, size),
+    );
     for (const [lane, slot] of slots.lanes) lane.bind(storages[slot]);
     const block = new AlignedBlock(storages.slice(slots.count, slots.count + widest));
     const clocks = storages.slice(slots.count + widest);
@@ -130,13 +133,6 @@ function blockSizeFor(lanes: number): number {
   let size = LARGEST_BLOCK;
   while (size > SMALLEST_BLOCK && 8 * size * lanes > CACHE_BYTES) size /= 2;
   return size;
-}
-
-function allocate(count: number, size: number): Storage[] {
-  // An odd number of cache lines apart, so that the same index of many lanes does not land in one cache set.
-  const stride = 64 * (Math.ceil((STORAGE_BYTES_PER_CYCLE * size) / 64) | 1);
-  const memory = reserveArena(count * stride);
-  return Array.from({ length: count }, (_, slot) => storageAt(memory, slot * stride, size));
 }
 
 /** Writes the cycles of the schedule's rows in this block, and returns the range of those rows. */

@@ -1,3 +1,4 @@
+import type { Arena } from "../../core/arena.js";
 import type { Emissions } from "../../core/block.js";
 import type { NodeFailure } from "../circuit.js";
 
@@ -7,19 +8,31 @@ export interface Storage {
   /** The same bytes as `values`, for i64 and timestamps. */
   readonly wide: BigInt64Array;
   readonly cycles: Int32Array;
+  /** The address of room for an f32 for each value. */
+  readonly sketch: number;
 }
 
-export const STORAGE_BYTES_PER_CYCLE = 12;
+/** Searches read a vector or four past the end. */
+const OVERRUN_BYTES = 64;
 
-export function storageAt(memory: ArrayBuffer, offset: number, size: number): Storage {
+export function allocateStorage(arena: Arena, size: number): Storage {
+  // An odd number of cache lines, so that the same index of many lanes does not land in one cache set.
+  const address = arena.allocate(64 * (Math.ceil((16 * size + OVERRUN_BYTES) / 64) | 1));
+  const { buffer } = arena.memory;
   return {
-    values: new Float64Array(memory, offset, size),
-    wide: new BigInt64Array(memory, offset, size),
-    cycles: new Int32Array(memory, offset + 8 * size, size),
+    values: new Float64Array(buffer, address, size),
+    wide: new BigInt64Array(buffer, address, size),
+    cycles: new Int32Array(buffer, address + 8 * size, size),
+    sketch: address + 12 * size,
   };
 }
 
-const UNBOUND = storageAt(new ArrayBuffer(0), 0, 0);
+const UNBOUND: Storage = {
+  values: new Float64Array(0),
+  wide: new BigInt64Array(0),
+  cycles: new Int32Array(0),
+  sketch: 0,
+};
 
 /** An edge of the batch's graph. It carries only what was emitted in the current block. */
 export class Lane implements Emissions {
@@ -32,6 +45,8 @@ export class Lane implements Emissions {
   warm = false;
   held = Number.NaN;
   storage = UNBOUND;
+  /** Whether the storage's sketch is of this block's values. */
+  sketched = false;
   /** Why its producer, or one further up, has stopped. */
   failure: NodeFailure | undefined = undefined;
   /** The position of the last step that needs its values. */
@@ -59,6 +74,7 @@ export class Lane implements Emissions {
     this.cycles = this.storage.cycles;
     this.from = 0;
     this.to = 0;
+    this.sketched = false;
   }
 
   /** Declares what the block holds. The last value is noted now, before another lane overwrites it. */

@@ -3,7 +3,6 @@ import { BlockExecutor, LARGEST_BLOCK } from "../../engine/block/executor.js";
 import type { Broker } from "../../trading/broker.js";
 import { feedsFor } from "../../trading/feeds.js";
 import { measure, metricsFor } from "../../trading/metrics.js";
-import { Summary } from "../../trading/stats/summary.js";
 import { describeFailure, programFor, type TaskContext } from "./context.js";
 import { type BatchResult, type BatchTask, rowOf } from "./tasks.js";
 
@@ -22,7 +21,7 @@ export function runBatch(task: BatchTask, { catalog, supervisor, tick }: TaskCon
     const failure = executor.failure(set);
     if (failure) failures.push([set, describeFailure(failure, job)]);
     else
-      measure(new Summary((executor.behaviour(set, broker) as Broker).account), columns, metrics, set * columns.length);
+      measure((executor.behaviour(set, broker) as Broker).summarise(), job.terms.cash, metrics, set * columns.length);
   }
   return { metrics: canonicalise(metrics), failures };
 }

@@ -1,10 +1,10 @@
 import type { Column } from "../../core/column.js";
 import { canonicalise, isWide, type ScalarKind } from "../../core/scalar.js";
 import type { Lane } from "../../engine/block/lane.js";
-import type { Account } from "../../trading/account/account.js";
-import type { Journal, TradeRecord } from "../../trading/account/journal.js";
+import { Figure } from "../../trading/assembly/protocol.js";
+import type { Broker } from "../../trading/broker.js";
+import type { TradeRecord } from "../../trading/journal.js";
 import { measure, metricsFor } from "../../trading/metrics.js";
-import { Summary } from "../../trading/stats/summary.js";
 import type { Signal, Trace } from "./tasks.js";
 
 /** Writes down what one output emits, from either executor. */
@@ -44,7 +44,7 @@ export class SignalRecorder {
 }
 
 /** Writes down what an account does. With no room for marks, it keeps only the daily results. */
-export class AccountRecorder implements Journal {
+export class AccountRecorder {
   private readonly days: number[] = [];
   private readonly trades: TradeRecord[] = [];
   private readonly cycles: Int32Array;
@@ -53,18 +53,14 @@ export class AccountRecorder implements Journal {
   private marks = 0;
 
   constructor(
-    private readonly account: Account,
+    private readonly broker: Broker,
+    private readonly cash: number | undefined,
     room: number,
   ) {
     this.cycles = new Int32Array(room);
     this.pips = new Float64Array(room);
-    this.money = new Float64Array(account.money ? room : 0);
-    account.daily.log = this;
-    if (room > 0) account.journal = this;
-  }
-
-  add(result: number): void {
-    this.days.push(result);
+    this.money = new Float64Array(cash === undefined ? 0 : room);
+    broker.keep({ day: (result) => this.days.push(result), detail: room > 0 ? this : undefined });
   }
 
   mark(cycle: number, pips: number, money: number): void {
@@ -79,23 +75,26 @@ export class AccountRecorder implements Journal {
   }
 
   finish(signals: readonly Signal[]): Trace {
-    const { account, marks } = this;
-    const summary = new Summary(account, this);
-    const columns = metricsFor(account.money !== undefined);
-    const metrics = new Float64Array(columns.length);
-    measure(summary, columns, metrics, 0);
-    const unit = account.money ? 1 : account.tape.ticksPerPip;
+    const { broker, cash, marks } = this;
+    const figures = broker.summarise();
+    const metrics = new Float64Array(metricsFor(cash !== undefined).length);
+    measure(figures, cash, metrics, 0);
+    const exitCosts = {
+      pips: figures[Figure.PipsExitCosts] / figures[Figure.TicksPerPip],
+      money: cash === undefined ? 0 : figures[Figure.MainExitCosts],
+    };
+    broker.noteOpenTrades();
     return {
       metrics: canonicalise(metrics),
-      days: canonicalise(Float64Array.from(this.days, (result) => result / unit)),
+      days: canonicalise(Float64Array.from(this.days)),
       equity: {
         cycles: this.cycles.subarray(0, marks),
         pips: canonicalise(this.pips.subarray(0, marks)),
         money: canonicalise(this.money.subarray(0, marks)),
       },
-      trades: account.journal ? [...this.trades, ...summary.openTrades()] : [],
-      sources: summary.bySource(),
-      exitCosts: summary.exitCosts(),
+      trades: this.trades,
+      sources: broker.bySource(),
+      exitCosts,
       signals,
     };
   }

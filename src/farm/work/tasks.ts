@@ -2,8 +2,8 @@ import type { Prices } from "../../core/prices.js";
 import type { Blueprint } from "../../engine/blueprint/types.js";
 import type { Timeline, TimeWindow } from "../../engine/timeline/timeline.js";
 import type { Code } from "../../strategy/code.js";
-import type { TradeRecord } from "../../trading/account/journal.js";
-import type { SourceResult } from "../../trading/stats/summary.js";
+import type { SourceResult } from "../../trading/broker.js";
+import type { TradeRecord } from "../../trading/journal.js";
 import type { Terms } from "../../trading/terms.js";
 
 /** All that a worker needs to run sets of one blueprint. The big parts are in shared memory, so it is cheap to send. */

@@ -86,8 +86,8 @@ function traceOnBlocks(task: TraceTask, { catalog, supervisor, tick }: TaskConte
   });
 }
 
-function recordAccount({ job, detail }: TraceTask, { account }: Broker): AccountRecorder {
-  return new AccountRecorder(account, detail === "days" ? 0 : job.timeline.cycles - job.timeline.start);
+function recordAccount({ job, detail }: TraceTask, broker: Broker): AccountRecorder {
+  return new AccountRecorder(broker, job.terms.cash, detail === "days" ? 0 : job.timeline.cycles - job.timeline.start);
 }
 
 function tapsOf(

@@ -3,7 +3,7 @@ import type { Ctx } from "../../core/ctx.js";
 import type { Behaviour } from "../../core/node.js";
 import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { simd } from "../simd/kernels.js";
+import { simd, sketchOf } from "../simd/kernels.js";
 
 /** The sign of a − b, or 0 if they are equal or either is NaN. */
 function sideOf(a: number, b: number): number {
@@ -30,6 +30,8 @@ class Cross implements Behaviour {
     const count = simd.crossings(
       a.byteOffset,
       b.byteOffset,
+      sketchOf(block, 0),
+      sketchOf(block, 1),
       this.side,
       out.byteOffset,
       block.picks.byteOffset,

@@ -1,15 +1,37 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { arena } from "../../core/arena.js";
+import { blockArena } from "../../core/arena.js";
+import type { Block } from "../../core/block.js";
 
 export type SimdTest = "gt" | "ge" | "eq" | "ne" | "and" | "or";
 
 /** The exports of assembly/kernels.ts. Arrays are passed as their `byteOffset` in the arena. */
 interface Kernels extends Record<SimdTest, (a: number, b: number, out: number, from: number, to: number) => void> {
-  crossings(a: number, b: number, side: number, out: number, picks: number, from: number, to: number): number;
+  sketch(a: number, out: number, from: number, to: number): void;
+  crossings(
+    a: number,
+    b: number,
+    aSketch: number,
+    bSketch: number,
+    side: number,
+    out: number,
+    picks: number,
+    from: number,
+    to: number,
+  ): number;
   changes(a: number, last: number, out: number, picks: number, from: number, to: number): number;
 }
 
-const code = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve("#dist/kernels.wasm")));
+/** Compiles one of the modules that the build makes from AssemblyScript. */
+export function loadWasm(name: string): WebAssembly.Module {
+  return new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(`#dist/${name}.wasm`)));
+}
 
-export const simd = new WebAssembly.Instance(code, { env: { memory: arena } }).exports as unknown as Kernels;
+const imports = { env: { memory: blockArena.memory } };
+
+export const simd = new WebAssembly.Instance(loadWasm("kernels"), imports).exports as unknown as Kernels;
+
+/** The address of an input rounded to f32. It is made once a block, however many nodes read it. */
+export function sketchOf(block: Block, slot: number): number {
+  return block.sketch(slot, simd.sketch);
+}

@@ -1,62 +1,44 @@
-// AssemblyScript, compiled to dist/kernels.wasm. An array is the address of its element 0 in the
-// block arena. Every operation is a comparison or a selection, so the bits are those of JavaScript.
+// AssemblyScript, compiled to dist/kernels.wasm. Every result comes from a comparison of doubles or a
+// selection among them, so the bits are those of JavaScript.
 
-@inline function at(array: usize, i: i32): usize {
-  return array + ((<usize>i) << 3);
-}
+import { at, firstNotAbove, firstOther } from "./search";
 
-/** The index of the first true lane among eight, given as four masks of two. */
-@inline function firstTrue(m0: v128, m1: v128, m2: v128, m3: v128): i32 {
-  const low = i32x4.shuffle(m0, m1, 0, 2, 4, 6);
-  const high = i32x4.shuffle(m2, m3, 0, 2, 4, 6);
-  return ctz(i16x8.bitmask(i16x8.narrow_i32x4_s(low, high)));
-}
-
-@inline function anyTrue(m0: v128, m1: v128, m2: v128, m3: v128): bool {
-  return v128.any_true(v128.or(v128.or(m0, m1), v128.or(m2, m3)));
-}
-
-// The searches read up to seven values past `to`. The arena has room there, and callers drop such a hit.
-
-/** The first i with a[i] < b[i]; `to` or more if there is none. */
-@inline function firstLess(a: usize, b: usize, i: i32, to: i32): i32 {
-  for (; i < to; i += 8) {
-    const p = at(a, i);
-    const q = at(b, i);
-    const m0 = f64x2.lt(v128.load(p), v128.load(q));
-    const m1 = f64x2.lt(v128.load(p, 16), v128.load(q, 16));
-    const m2 = f64x2.lt(v128.load(p, 32), v128.load(q, 32));
-    const m3 = f64x2.lt(v128.load(p, 48), v128.load(q, 48));
-    if (anyTrue(m0, m1, m2, m3)) return i + firstTrue(m0, m1, m2, m3);
-  }
-  return to;
-}
-
-/** The first i with a[i] != value; `to` or more if there is none. */
-@inline function firstOther(a: usize, value: f64, i: i32, to: i32): i32 {
-  const same = f64x2.splat(value);
-  for (; i < to; i += 8) {
-    const p = at(a, i);
-    const m0 = f64x2.ne(v128.load(p), same);
-    const m1 = f64x2.ne(v128.load(p, 16), same);
-    const m2 = f64x2.ne(v128.load(p, 32), same);
-    const m3 = f64x2.ne(v128.load(p, 48), same);
-    if (anyTrue(m0, m1, m2, m3)) return i + firstTrue(m0, m1, m2, m3);
-  }
-  return to;
-}
-
-@inline function pick(out: usize, picks: usize, count: i32, i: i32, value: f64): void {
+function pick(out: usize, picks: usize, count: i32, i: i32, value: f64): void {
   store<f64>(at(out, count), value);
   store<i32>(picks + ((<usize>count) << 2), i);
 }
 
-/** Lists each flip of the sign of a − b, given the last sign, +1 or −1. Returns how many there are. */
-export function crossings(a: usize, b: usize, side: f64, out: usize, picks: usize, from: i32, to: i32): i32 {
-  let above = side > 0 ? a : b;
-  let below = side > 0 ? b : a;
+/** Rounds each value to an f32. Rounding keeps order, so where sketches differ the values differ the same way. */
+export function sketch(a: usize, out: usize, from: i32, to: i32): void {
+  for (let i = from; i < to; i += 2) {
+    v128.store64_lane(out + ((<usize>i) << 2), f32x4.demote_f64x2_zero(v128.load(at(a, i))), 0);
+  }
+}
+
+/**
+ * Lists each flip of the sign of a − b, given the last sign, +1 or −1, and returns how many there are.
+ * It searches the sketches, which are half the size, and looks at the values only where those are equal.
+ */
+export function crossings(
+  a: usize,
+  b: usize,
+  aSketch: usize,
+  bSketch: usize,
+  lastSide: f64,
+  out: usize,
+  picks: usize,
+  from: i32,
+  to: i32,
+): i32 {
+  let side = lastSide;
+  let above = side > 0 ? aSketch : bSketch;
+  let below = side > 0 ? bSketch : aSketch;
   let count = 0;
-  for (let i = firstLess(above, below, from, to); i < to; i = firstLess(above, below, i + 1, to)) {
+  for (let i = from; ; i++) {
+    i = firstNotAbove(above, below, i, to);
+    if (i >= to) break;
+    const tied = load<f32>(above + ((<usize>i) << 2)) === load<f32>(below + ((<usize>i) << 2));
+    if (tied && !(side * load<f64>(at(a, i)) < side * load<f64>(at(b, i)))) continue;
     side = -side;
     pick(out, picks, count++, i, side);
     const risen = below;
@@ -67,7 +49,8 @@ export function crossings(a: usize, b: usize, side: f64, out: usize, picks: usiz
 }
 
 /** Lists each value that differs from the one before it. Returns how many there are. */
-export function changes(a: usize, last: f64, out: usize, picks: usize, from: i32, to: i32): i32 {
+export function changes(a: usize, before: f64, out: usize, picks: usize, from: i32, to: i32): i32 {
+  let last = before;
   let count = 0;
   for (let i = firstOther(a, last, from, to); i < to; i = firstOther(a, last, i + 1, to)) {
     last = load<f64>(at(a, i));
@@ -83,7 +66,7 @@ const NE = 3;
 const AND = 4;
 const OR = 5;
 
-@inline function test(operation: i32, a: v128, b: v128): v128 {
+function test(operation: i32, a: v128, b: v128): v128 {
   if (operation === AND) return v128.and(a, b);
   if (operation === OR) return v128.or(a, b);
   if (operation === GT) return v128.and(f64x2.gt(a, b), f64x2.splat(1));
@@ -93,7 +76,8 @@ const OR = 5;
 }
 
 /** out[i] = 1 where the test holds, else 0. Inlining makes `operation` a constant. */
-@inline function testAll(operation: i32, a: usize, b: usize, out: usize, i: i32, to: i32): void {
+function testAll(operation: i32, a: usize, b: usize, out: usize, from: i32, to: i32): void {
+  let i = from;
   for (; i + 4 <= to; i += 4) {
     v128.store(at(out, i), test(operation, v128.load(at(a, i)), v128.load(at(b, i))));
     v128.store(at(out, i), test(operation, v128.load(at(a, i), 16), v128.load(at(b, i), 16)), 16);

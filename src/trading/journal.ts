@@ -1,5 +1,8 @@
+/** By `Reason`. */
+export const EXIT_REASONS = ["signal", "stop", "take", "trail", "time", "ruin", "open"] as const;
+
 /** Why a trade ended; `open` if it has not. */
-export type ExitReason = "signal" | "stop" | "take" | "trail" | "time" | "ruin" | "open";
+export type ExitReason = (typeof EXIT_REASONS)[number];
 
 /** A trade as the broker knows it. Bars count from the window's first. */
 export interface TradeRecord {
@@ -27,9 +30,13 @@ export interface TradeRecord {
   readonly open: boolean;
 }
 
-/** Hears what an account does. A sweep keeps none, and so pays for none of this. */
+/** Hears what an account does. Whatever it does not ask for costs nothing. */
 export interface Journal {
-  /** `money` is NaN without a money account. */
-  mark(cycle: number, pips: number, money: number): void;
-  trade(record: TradeRecord): void;
+  /** A day's change in pips or, with a money account, its return. */
+  day?(result: number): void;
+  readonly detail?: {
+    /** `money` is 0 without a money account. */
+    mark(cycle: number, pips: number, money: number): void;
+    trade(record: TradeRecord): void;
+  };
 }

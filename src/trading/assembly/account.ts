@@ -1,0 +1,134 @@
+import { noteMark } from "./host";
+import { curveOf, daily, deskOf, legCount, legOf, marketOf, money, newestOf, pips, queueOf, tape } from "./layout";
+import { Ledger } from "./ledger";
+
+/** The positions in every traded source, their equity and its statistics. */
+@unmanaged
+export class Account {
+  /** The side that may not be held, or 0. */
+  barredSide!: i32;
+  /** In how many sources it holds a position. */
+  held!: i32;
+  marks!: i32;
+  exposedMarks!: i32;
+  ambiguous!: i32;
+  /** The tape's rows before this one are marked. */
+  marked!: i32;
+  hasMoney!: bool;
+  fillAtClose!: bool;
+  /** Whether the window has begun. */
+  started!: bool;
+  ruined!: bool;
+  /** Whether the host hears each mark and trade. A sweep's does not, and so pays for none of that. */
+  noted!: bool;
+
+  /** The ledger that ratios are taken from. */
+  @inline
+  get main(): Ledger {
+    return this.hasMoney ? money() : pips();
+  }
+
+  /** The first half of a cycle, before the graph runs: settles the row's bars. */
+  @inline
+  trade(row: i32): void {
+    for (let leg = 0; leg < legCount(); leg++) legOf(leg).trade(row);
+  }
+
+  /** The second half: takes the instructions that the graph gave. `row` is −1 if the cycle has none. */
+  @inline
+  conclude(cycle: i32, row: i32): void {
+    const mayBeRuined = this.hasMoney && row >= 0;
+    if (mayBeRuined && !this.fillAtClose) this.checkRuin(row);
+    if (!this.ruined) this.decide(cycle, row);
+    if (mayBeRuined && this.fillAtClose) this.checkRuin(row);
+  }
+
+  /** Whether the next row must be concluded even if no signal changes in it. */
+  @inline
+  get eager(): bool {
+    for (let leg = 0; leg < legCount(); leg++) if (deskOf(leg).eager) return !this.ruined;
+    return false;
+  }
+
+  /** Passes over the rows in which nothing can happen but marking, and returns the first other one, or `to`. */
+  @inline
+  skipQuiet(from: i32, to: i32): i32 {
+    let end = to;
+    for (let leg = 0; leg < legCount() && end > from; leg++) end = legOf(leg).firstBusyRow(from, end);
+    if (this.hasMoney && !this.ruined) {
+      while (end > from && money().bound(from, end, 1) <= 0) end = from + ((end - from) >> 1);
+    }
+    if (end > from) for (let leg = 0; leg < legCount(); leg++) legOf(leg).coast(from, end);
+    return end;
+  }
+
+  /** Marks equity at the closes before `row`. Marking waits until a fill needs it, so that it covers long stretches. */
+  @inline
+  markBefore(row: i32): void {
+    if (row !== this.marked) this.mark(this.marked, row);
+  }
+
+  /** Marks the rest of the tape, before it is written over. */
+  finishTape(): void {
+    this.markBefore(tape().rows);
+    this.marked = 0;
+  }
+
+  @inline
+  private decide(cycle: i32, row: i32): void {
+    // Read before any fill at this close, so that the order of the sources does not matter.
+    const equity = legCount() > 1 && this.hasMoney ? this.moneyAt(row) : 0;
+    for (let leg = 0; leg < legCount(); leg++) {
+      const hasBar = row >= 0 && (legCount() === 1 || marketOf(leg).present(row));
+      if (!deskOf(leg).decide(cycle, hasBar)) continue;
+      const order = newestOf(leg);
+      order.equity = equity;
+      if (this.fillAtClose && hasBar) {
+        queueOf(leg).clear(leg);
+        legOf(leg).execute(order, row, true);
+      } else if (!this.started) {
+        queueOf(leg).dropBefore(order);
+      }
+    }
+  }
+
+  /** In a cycle without a row, every earlier row must have been marked. */
+  private moneyAt(row: i32): f64 {
+    return row >= 0 ? money().equityAt(row) : curveOf(money()).last;
+  }
+
+  private checkRuin(row: i32): void {
+    if (this.ruined || money().equityAt(row) > 0) return;
+    this.ruined = true;
+    for (let leg = 0; leg < legCount(); leg++) legOf(leg).liquidate(row);
+  }
+
+  private mark(from: i32, to: i32): void {
+    this.marked = to;
+    if (tape().nextDay[from] < to) this.closeDays(from, to);
+    pips().mark(from, to);
+    if (this.hasMoney) money().mark(from, to);
+    this.marks += to - from;
+    this.exposedMarks += select(to - from, 0, this.held > 0);
+    if (this.noted) this.note(from, to);
+  }
+
+  private closeDays(from: i32, to: i32): void {
+    const nextDay = tape().nextDay;
+    const main = this.main;
+    let row = nextDay[from];
+    if (row === from) {
+      if (this.marks > 0) daily().close(curveOf(main).last);
+      row = nextDay[row + 1];
+    }
+    for (; row < to; row = nextDay[row + 1]) {
+      daily().close(this.hasMoney ? money().equityAt(row - 1) : pips().equityAt(row - 1));
+    }
+  }
+
+  private note(from: i32, to: i32): void {
+    for (let row = from; row < to; row++) {
+      noteMark(tape().cycles[row], pips().equityAt(row) / tape().ticksPerPip, money().equityAt(row));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import { Run } from "./arrays";
+import { Extremes, highOf, lowOf } from "./extremes";
+
+/** A stretch this short is cheaper to scan than to halve. */
+const SHORT = 32;
+
+/**
+ * The drawdowns of an equity curve. Between fills, equity is the line `base + slope × (price − basis)`,
+ * which is monotone in the price, so a stretch's extreme prices give its exact extremes.
+ */
+@unmanaged
+export class Curve {
+  /** The latest mark. */
+  last!: f64;
+  peak!: f64;
+  /** The deepest fall from a peak; a share of that peak if `relative`. */
+  deepest!: f64;
+  /** The most marks in a row below a peak, and how many there are now. */
+  longest!: i32;
+  underwater!: i32;
+  relative!: bool;
+
+  /** Marks a stretch of `prices`, whose ranges `extremes` knows. */
+  @inline
+  follow(base: f64, slope: f64, basis: f64, prices: Run<f64>, extremes: Extremes, from: i32, to: i32): void {
+    const range = extremes.over(from, to);
+    const atHigh = base + slope * (highOf(range) - basis);
+    const atLow = base + slope * (lowOf(range) - basis);
+    const ceiling = max(atHigh, atLow);
+    const floor = min(atHigh, atLow);
+    if (ceiling < this.peak) this.sink(floor, to - from);
+    else this.climb(base, slope, basis, prices, extremes, from, to, ceiling, floor);
+    this.last = base + slope * (prices[to - 1] - basis);
+  }
+
+  /** Takes `marks` marks at once that are all below the peak, given the lowest. The caller sets `last`. */
+  @inline
+  sink(lowest: f64, marks: i32): void {
+    this.underwater += marks;
+    this.longest = max(this.longest, this.underwater);
+    this.deepest = max(this.deepest, fall(this.relative, this.peak, lowest));
+  }
+
+  /** Whether a fall from the peak to here would be the deepest yet. */
+  wouldDeepen(equity: f64): bool {
+    return fall(this.relative, this.peak, equity) > this.deepest;
+  }
+
+  /** Marks every price of a stretch. This is the definition; the rest are short cuts to the same bits. */
+  scan(base: f64, slope: f64, basis: f64, prices: Run<f64>, from: i32, to: i32): void {
+    const relative = this.relative;
+    let equity = this.last;
+    let peak = this.peak;
+    let deepest = this.deepest;
+    let underwater = this.underwater;
+    let longest = this.longest;
+    for (let row = from; row < to; row++) {
+      equity = base + slope * (prices[row] - basis);
+      peak = max(peak, equity);
+      deepest = max(deepest, fall(relative, peak, equity));
+      underwater = (underwater + 1) & -i32(equity < peak);
+      longest = max(longest, underwater);
+    }
+    this.last = equity;
+    this.peak = peak;
+    this.deepest = deepest;
+    this.underwater = underwater;
+    this.longest = longest;
+  }
+
+  /** `follow` for a stretch that reaches the peak. */
+  private climb(
+    base: f64,
+    slope: f64,
+    basis: f64,
+    prices: Run<f64>,
+    extremes: Extremes,
+    from: i32,
+    to: i32,
+    ceiling: f64,
+    floor: f64,
+  ): void {
+    const noRecord = fall(this.relative, ceiling, floor) <= this.deepest && this.underwater + to - from <= this.longest;
+    if (noRecord || floor === ceiling) {
+      // All that matters is when the new peak was last touched.
+      let row = to - 1;
+      while (base + slope * (prices[row] - basis) < ceiling) row--;
+      this.peak = ceiling;
+      this.underwater = to - 1 - row;
+    } else if (to - from <= SHORT) {
+      this.scan(base, slope, basis, prices, from, to);
+    } else {
+      const middle = (from + to) >> 1;
+      this.follow(base, slope, basis, prices, extremes, from, middle);
+      this.follow(base, slope, basis, prices, extremes, middle, to);
+    }
+  }
+}
+
+function fall(relative: bool, peak: f64, equity: f64): f64 {
+  return relative ? 1 - equity / peak : peak - equity;
+}

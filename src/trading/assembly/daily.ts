@@ -1,0 +1,41 @@
+import { noteDay } from "./host";
+
+/** The moments of the daily results: changes in pip units or, if `relative`, returns. */
+@unmanaged
+export class Daily {
+  opening!: f64;
+  // Sums are taken about the first result, so that equal results have a deviation of exactly 0.
+  origin!: f64;
+  sum!: f64;
+  squares!: f64;
+  /** The sum of the squares of the losing days' results. */
+  downside!: f64;
+  days!: i32;
+  relative!: bool;
+  /** Whether the host hears each result. */
+  noted!: bool;
+
+  get mean(): f64 {
+    return this.origin + this.sum / this.days;
+  }
+
+  /** The sample deviation. */
+  get deviation(): f64 {
+    return sqrt(max(0, this.squares - (this.sum * this.sum) / this.days) / (this.days - 1));
+  }
+
+  @inline
+  close(equity: f64): void {
+    const opening = this.opening;
+    let result = equity - opening;
+    if (this.relative) result = opening > 0 ? result / opening : 0;
+    this.opening = equity;
+    if (this.days++ === 0) this.origin = result;
+    const offset = result - this.origin;
+    const loss = min(result, 0);
+    this.sum += offset;
+    this.squares += offset * offset;
+    this.downside += loss * loss;
+    if (this.noted) noteDay(result);
+  }
+}

@@ -1,0 +1,164 @@
+// The broker's entry points. Most act on the account that was selected last.
+
+import { allocate } from "./host";
+import {
+  account,
+  accountBytes,
+  daily,
+  deskOf,
+  exitsOf,
+  legOf,
+  marketOf,
+  money,
+  pips,
+  positionOf,
+  tally,
+  tape,
+  tapeBytes,
+  valuesOf,
+} from "./layout";
+import { ACCOUNT, Key, TAPE } from "./protocol";
+
+export { skipThroughBlock } from "./skipping";
+export { noteOpenTrades, writeLegSummary, writeSummary } from "./summary";
+
+/** The homes of the tape and the account in hand; 0 for none. */
+let tapeHome: usize = 0;
+let accountHome: usize = 0;
+let legs = 0;
+
+/** Forgets what is in hand, for a fresh arena. */
+export function reset(count: i32): void {
+  tapeHome = 0;
+  accountHome = 0;
+  legs = count;
+}
+
+function swap(place: usize, leaving: usize, entering: usize, bytes: usize): usize {
+  if (leaving === entering) return entering;
+  if (leaving !== 0) copy(leaving, place, bytes);
+  copy(place, entering, bytes);
+  return entering;
+}
+
+/** For a few hundred bytes, this is quicker than the call that `memory.copy` makes. */
+function copy(to: usize, from: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at));
+}
+
+export function selectAccount(tapeAt: usize, accountAt: usize): void {
+  tapeHome = swap(TAPE, tapeHome, tapeAt, tapeBytes(legs));
+  accountHome = swap(ACCOUNT, accountHome, accountAt, accountBytes(legs));
+}
+
+/** Makes an empty tape with room for `capacity` rows, selects it and returns its home. */
+export function createTape(capacity: i32): usize {
+  tapeHome = swap(TAPE, tapeHome, allocate(<i32>tapeBytes(legs)), tapeBytes(legs));
+  tape().open(legs, capacity);
+  return tapeHome;
+}
+
+export function openMarket(
+  leg: i32,
+  capacity: i32,
+  quotes: bool,
+  commission: f64,
+  fee: f64,
+  size: f64,
+  sizeIsShare: bool,
+  lot: f64,
+): void {
+  const market = marketOf(leg);
+  market.open(capacity, quotes);
+  market.commission = commission;
+  market.fee = fee;
+  market.size = size;
+  market.sizeIsShare = sizeIsShare;
+  market.lot = lot;
+}
+
+/** The host's answer to `meet`. */
+export function calibrate(leg: i32, scale: f64, ticksPerPip: f64, toll: f64, moneyPerTick: f64): void {
+  const market = marketOf(leg);
+  if (tape().ticksPerPip === 0) tape().ticksPerPip = ticksPerPip;
+  market.scale = scale;
+  market.ticksPerPip = ticksPerPip;
+  market.toll = toll;
+  market.moneyPerTick = moneyPerTick;
+  market.pipsPerTick = tape().ticksPerPip / ticksPerPip;
+}
+
+/** Makes an account on a tape, selects both and returns the account's home. A `cash` of 0 means no money account. */
+export function createAccount(tapeAt: usize, cash: f64, fillAtClose: bool, barredSide: i32): usize {
+  selectAccount(tapeAt, allocate(<i32>accountBytes(legs)));
+  account().hasMoney = cash > 0;
+  account().fillAtClose = fillAtClose;
+  account().barredSide = barredSide;
+  money().open(cash, true);
+  pips().open(0, false);
+  daily().opening = cash;
+  daily().relative = cash > 0;
+  tally().best = -Infinity;
+  tally().worst = Infinity;
+  return accountHome;
+}
+
+/** `streams` has a bit for each Key that the strategy gives as a stream. */
+export function openLeg(leg: i32, streams: i32): void {
+  const desk = deskOf(leg);
+  legOf(leg).leg = positionOf(leg).leg = desk.leg = leg;
+  positionOf(leg).exit = marketOf(leg).bid;
+  exitsOf(leg).disarm();
+  desk.streams = streams;
+  desk.cold = streams & -(1 << Key.Stop);
+  desk.byRules = (streams & (1 << Key.Target)) === 0;
+  desk.hasLevels = desk.cold !== 0;
+}
+
+/** Sets a level that is the same for the whole run. */
+export function fixLevel(leg: i32, key: i32, value: f64): void {
+  valuesOf(leg)[key] = value;
+  if (value !== 0) deskOf(leg).hasLevels = true;
+}
+
+export function keepJournal(days: bool, marksAndTrades: bool): void {
+  daily().noted = days;
+  account().noted = marksAndTrades;
+}
+
+export function loadBlock(start: i32, end: i32): void {
+  tape().load(start, end);
+}
+
+// One cycle at a time: `write` or `hold` each leg, `settle`, run the graph, `hear` what it said, `conclude`.
+
+export function write(leg: i32, open: f64, high: f64, low: f64, close: f64, opened: i32): void {
+  marketOf(leg).write(leg, 0, open, high, low, close, opened);
+}
+
+export function hold(leg: i32): void {
+  marketOf(leg).hold(0, 0);
+}
+
+export function settle(cycle: i32, day: i32): void {
+  tape().endRow(0, cycle, day);
+  account().trade(0);
+}
+
+/** A leg's position, its entry price or its bars in the trade. */
+export function holding(leg: i32, which: i32): f64 {
+  const position = positionOf(leg);
+  if (which === 0) return position.size;
+  if (which === 1) return position.side !== 0 ? position.entry / marketOf(leg).scale : NaN;
+  return position.side !== 0 ? marketOf(leg).bars - position.firstBar : 0;
+}
+
+export function hear(leg: i32, key: i32, value: f64): void {
+  deskOf(leg).hear(key, value);
+}
+
+export function conclude(cycle: i32, hasRow: bool, started: bool): void {
+  account().started = started;
+  account().conclude(cycle, hasRow ? 0 : -1);
+  if (hasRow) account().finishTape();
+}

@@ -1,0 +1,186 @@
+import { barsAfter } from "./exits";
+import { highOf, lowOf } from "./extremes";
+import {
+  account,
+  exitsOf,
+  legCount,
+  marketOf,
+  money,
+  newestOf,
+  positionOf,
+  queueOf,
+  restingOf,
+  stakeOf,
+} from "./layout";
+import { Side } from "./market";
+import { Order } from "./order";
+import { priceAt } from "./position";
+import { NEVER, Reason } from "./protocol";
+
+/** How much of a bar a trade was open for. */
+enum Entered {
+  ByTheOpen,
+  OnALimit,
+  OnAStop,
+}
+
+/** The fill rules for one traded source. Both executors apply these and no others. */
+@unmanaged
+export class Leg {
+  leg!: i32;
+  /** The first bar in which the resting entry no longer fills. */
+  expiresAt!: i32;
+  isResting!: bool;
+
+  /** The side that would be held if every order filled. */
+  get intended(): i32 {
+    const leg = this.leg;
+    if (!queueOf(leg).waiting && !this.isResting) return positionOf(leg).side;
+    const target = (queueOf(leg).waiting ? newestOf(leg) : restingOf(leg)).target;
+    return i32(target > 0) - i32(target < 0);
+  }
+
+  /** Settles a bar: first the instruction that is due at its open, then the protective exits. */
+  trade(row: i32): void {
+    const leg = this.leg;
+    const market = marketOf(leg);
+    const position = positionOf(leg);
+    const exits = exitsOf(leg);
+    if (!market.present(row)) return;
+    const bar = market.bar[row];
+    const order = queueOf(leg).takeDue(leg, market.opened[row]);
+    if (bar >= exits.deadline && (!order || order.target * position.side > 0)) {
+      position.close(position.exit.open[row], row, Reason.Time);
+    }
+    if (order) this.execute(order, row, false);
+    const entered = this.isResting ? this.work(row) : Entered.ByTheOpen;
+    if ((exits.armed || account().noted) && position.side !== 0) this.protect(row, entered);
+    if (account().fillAtClose && bar + 1 >= exits.deadline) position.close(position.exit.close[row], row, Reason.Time);
+  }
+
+  /** Carries out an instruction at the row's open or close. A limit or stop price holds back only the entry. */
+  execute(order: Order, row: i32, atClose: bool): void {
+    const position = positionOf(this.leg);
+    const target = order.target;
+    this.isResting = false;
+    if (target * position.side > 0) {
+      if (target !== position.size) position.resize(order, row, atClose);
+      return;
+    }
+    const reversal = position.side !== 0;
+    const paid = stakeOf(this.leg, money()).costs;
+    if (reversal) position.close(priceAt(position.exit, row, atClose), row, Reason.Signal);
+    if (legCount() > 1) order.equity -= stakeOf(this.leg, money()).costs - paid;
+    if (target === 0) return;
+    if (order.limitEntry === 0 && order.stopEntry === 0) {
+      position.open(order, priceAt(this.entrySide(order), row, atClose), row, atClose, reversal);
+      return;
+    }
+    restingOf(this.leg).copy(order);
+    this.isResting = true;
+    this.expiresAt = barsAfter(marketOf(this.leg).bar[row] + i32(atClose), order.expireAfter);
+  }
+
+  /** Closes the position at the row's close and forgets every order. */
+  liquidate(row: i32): void {
+    const position = positionOf(this.leg);
+    queueOf(this.leg).clear(this.leg);
+    this.isResting = false;
+    if (position.side !== 0) position.close(position.exit.close[row], row, Reason.Ruin);
+  }
+
+  /** The first of these rows in which `trade` may do anything, or `to`. */
+  @inline
+  firstBusyRow(from: i32, to: i32): i32 {
+    const leg = this.leg;
+    if (queueOf(leg).waiting) return from;
+    const exits = exitsOf(leg);
+    const deadline = this.isResting ? this.expiresAt : exits.deadline;
+    // A row brings at most one bar, so this is never late.
+    const end = deadline === NEVER ? to : from + min(to - from, max(0, deadline - 1 - marketOf(leg).bar[from]));
+    if (end === from) return from;
+    if (this.isResting) return this.firstReach(from, end);
+    return exits.armed ? exits.firstTouch(positionOf(leg).exit, from, end) : end;
+  }
+
+  /** Lives through rows in which `trade` would do nothing but follow the price. */
+  @inline
+  coast(from: i32, to: i32): void {
+    if (exitsOf(this.leg).trail === 0 && !account().noted) return;
+    const range = positionOf(this.leg).exit.range.over(from, to);
+    exitsOf(this.leg).follow(highOf(range), lowOf(range));
+  }
+
+  /** Fills the resting entry if the bar reaches it: at the open after a gap, otherwise at its price. */
+  private work(row: i32): Entered {
+    if (this.firstReach(row, row + 1) > row) {
+      if (marketOf(this.leg).bar[row] + 1 >= this.expiresAt) this.isResting = false;
+      return Entered.ByTheOpen;
+    }
+    const order = restingOf(this.leg);
+    const open = this.entrySide(order).open[row];
+    const price = waitsForFall(order) ? min(open, this.restingLevel) : max(open, this.restingLevel);
+    this.isResting = false;
+    positionOf(this.leg).open(order, price, row, false, false);
+    if (price === open) return Entered.ByTheOpen;
+    return order.limitEntry !== 0 ? Entered.OnALimit : Entered.OnAStop;
+  }
+
+  private firstReach(from: i32, to: i32): i32 {
+    const order = restingOf(this.leg);
+    const range = this.entrySide(order).range;
+    const level = this.restingLevel;
+    return range.firstReaching(waitsForFall(order) ? f64x2(Infinity, -level) : f64x2(level, Infinity), from, to);
+  }
+
+  private get restingLevel(): f64 {
+    const order = restingOf(this.leg);
+    return marketOf(this.leg).ticks(order.limitEntry + order.stopEntry);
+  }
+
+  @inline
+  private entrySide(order: Order): Side {
+    return select(marketOf(this.leg).ask, marketOf(this.leg).bid, order.target > 0);
+  }
+
+  /** Tests the bar against the stop and the take. What the bar leaves open is settled against the trader. */
+  private protect(row: i32, entered: Entered): void {
+    const position = positionOf(this.leg);
+    const exits = exitsOf(this.leg);
+    const exit = position.exit;
+    const side = <f64>position.side;
+    const worst = select(exit.low, exit.high, side > 0)[row];
+    const extreme = select(exit.high, exit.low, side > 0)[row];
+    // A limit fills on the way down from the bar's best price, so only the close is sure to have come after it.
+    const best = entered === Entered.OnALimit ? exit.close[row] : extreme;
+    if (!exits.armed) {
+      exits.follow(max(best, worst), min(best, worst));
+      return;
+    }
+
+    const open = entered === Entered.ByTheOpen ? exit.open[row] : position.entry;
+    const stop = exits.stop;
+    const take = exits.take;
+    const reachesTake = side * extreme >= side * take;
+    if (side * open <= side * stop) {
+      position.close(open, row, exits.stopReason);
+    } else if (side * open >= side * take) {
+      position.close(open, row, Reason.Take);
+    } else if (side * worst <= side * stop) {
+      // The worst price may have come before a stop entry.
+      if (reachesTake || (entered === Entered.OnAStop && side * exit.close[row] > side * stop)) account().ambiguous++;
+      position.close(stop, row, exits.stopReason);
+    } else if (side * best >= side * take) {
+      exits.follow(worst, worst);
+      position.close(take, row, Reason.Take);
+    } else {
+      if (reachesTake) account().ambiguous++;
+      exits.follow(max(best, worst), min(best, worst));
+    }
+  }
+}
+
+/** A buy limit and a sell stop lie below the market; the other two above it. */
+function waitsForFall(order: Order): bool {
+  return order.target > 0 === (order.limitEntry !== 0);
+}

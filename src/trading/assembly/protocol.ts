@@ -1,0 +1,94 @@
+// The numbers that the broker's WebAssembly and its JavaScript host agree on. Both compile this file.
+
+/** Greater than any cycle, row or bar number. */
+export const NEVER = 0x7fffffff;
+export const MAX_LEGS = 100;
+
+/** The strategy's streams for one traded source, in the order of ORDER_KEYS. Signals instruct; levels are sampled. */
+export enum Key {
+  Target,
+  EnterLong,
+  ExitLong,
+  EnterShort,
+  ExitShort,
+  Stop,
+  Take,
+  Trail,
+  ExitAfter,
+  LimitEntry,
+  StopEntry,
+  ExpireAfter,
+  Count,
+}
+
+/** A traded source's own streams. Quotes put their bid in Open and their ask in High. */
+export enum Feed {
+  Open,
+  High,
+  Low,
+  Close,
+  Day,
+  Opened,
+  Count,
+}
+
+/** Why a trade ended. */
+export enum Reason {
+  Signal,
+  Stop,
+  Take,
+  Trail,
+  Time,
+  Ruin,
+  Open,
+}
+
+/** Where `summarise` leaves each figure of the account. Pip amounts are in ticks; "main" is money if there is any. */
+export enum Figure {
+  TicksPerPip,
+  Marks,
+  ExposedMarks,
+  Ambiguous,
+  Ruined,
+  Pips,
+  PipsDeepest,
+  PipsCosts,
+  PipsExitCosts,
+  Main,
+  MainDeepest,
+  MainLongest,
+  MainCosts,
+  MainExitCosts,
+  Trades,
+  Wins,
+  Won,
+  Lost,
+  Best,
+  Worst,
+  Days,
+  DaysSpanned,
+  DailyMean,
+  DailyDeviation,
+  DailyDownside,
+  BuyHoldPips,
+  BuyHoldReturn,
+  Count,
+}
+
+/** Where `summariseLeg` leaves each figure of one source. */
+export enum LegFigure {
+  Trades,
+  Pips,
+  PipsCosts,
+  Money,
+  MoneyCosts,
+}
+
+/** Fixed addresses, below the arena's first allocation. */
+export const FIGURES = 0x100;
+/** Four 32-bit words for each input of the broker in a block: its values, its cycles, from and to. */
+export const LANES = 0x400;
+/** Where the compiler may put its own constants. */
+export const COMPILER_DATA = 0x7800;
+export const TAPE = 0x8000;
+export const ACCOUNT = 0x10000;

@@ -1,0 +1,159 @@
+import { Arena, blockArena } from "../core/arena.js";
+import { mulDecimal, scaleWithin, toTicks } from "../core/decimal.js";
+import { lazy } from "../core/lazy.js";
+import { ORDER_KEYS } from "../engine/blueprint/types.js";
+import { loadWasm } from "../nodes/simd/kernels.js";
+import { FIGURES, Figure, Key, LANES, TAPE } from "./assembly/protocol.js";
+import { EXIT_REASONS, type Journal } from "./journal.js";
+import type { SourceTerms, Terms } from "./terms.js";
+
+/** The exports of assembly/index.ts. */
+export interface Entries {
+  reset(legs: number): void;
+  selectAccount(tape: number, account: number): void;
+  createTape(capacity: number): number;
+  openMarket(leg: number, capacity: number, quotes: boolean, ...terms: [number, number, number, boolean, number]): void;
+  calibrate(leg: number, scale: number, ticksPerPip: number, toll: number, moneyPerTick: number): void;
+  createAccount(tape: number, cash: number, fillAtClose: number, barredSide: number): number;
+  openLeg(leg: number, streams: number): void;
+  fixLevel(leg: number, key: number, value: number): void;
+  keepJournal(days: boolean, marksAndTrades: boolean): void;
+  loadBlock(start: number, end: number): void;
+  skipThroughBlock(start: number, end: number, windowStart: number): void;
+  write(leg: number, open: number, high: number, low: number, close: number, opened: number): void;
+  hold(leg: number): void;
+  settle(cycle: number, day: number): void;
+  holding(leg: number, which: number): number;
+  hear(leg: number, key: number, value: number): void;
+  conclude(cycle: number, hasRow: number, started: number): void;
+  writeSummary(): void;
+  writeLegSummary(leg: number): void;
+  noteOpenTrades(): void;
+}
+
+export interface TradedSource {
+  readonly name: string;
+  readonly quotes: boolean;
+  readonly terms: SourceTerms;
+}
+
+/** A stream's value cannot be traded. */
+export class Refusal extends RangeError {
+  constructor(
+    message: string,
+    readonly cycle: number,
+  ) {
+    super(message);
+  }
+}
+
+/** A source's first price gets 11 digits, which leaves room for it to grow and for sums to stay whole. */
+const FIRST_PRICE_TICKS = 1e11;
+/** A Sim has an arena to itself, for one account and whatever orders queue up in it. */
+const SIM_ARENA_PAGES = 4096;
+
+const modules = [lazy(() => loadWasm("broker-one")), lazy(() => loadWasm("broker-many"))];
+const blockMachines = [0, 1].map((many) => lazy(() => new Machine(many, blockArena)));
+
+/** An instance of the broker's WebAssembly, and the JavaScript side of what it asks for. */
+export class Machine {
+  readonly entries: Entries;
+  readonly figures: Float64Array;
+  readonly lanes: Int32Array;
+  /** The selected account's. */
+  journal: Journal | undefined = undefined;
+  /** Pip results are in ticks of the first market that had a price. */
+  ticksPerPip = 0;
+  private sources: readonly TradedSource[] = [];
+  private hasMoney = false;
+
+  constructor(many: number, arena: Arena) {
+    const host = {
+      allocate: (bytes: number) => arena.allocate(bytes),
+      mulDecimal,
+      meet: this.meet.bind(this),
+      refuse: this.refuse.bind(this),
+      noteDay: (result: number) => this.journal?.day?.(this.hasMoney ? result : result / this.ticksPerPip),
+      noteMark: (cycle: number, pips: number, money: number) => this.journal?.detail?.mark(cycle, pips, money),
+      noteTrade: this.noteTrade.bind(this),
+    };
+    const { memory } = arena;
+    this.entries = new WebAssembly.Instance(modules[many](), { env: { memory }, host }).exports as unknown as Entries;
+    this.figures = new Float64Array(memory.buffer, FIGURES, Figure.Count);
+    this.lanes = new Int32Array(memory.buffer, LANES, (TAPE - LANES) / 4);
+  }
+
+  /** One in the thread's block arena, which must just have been reset, or else in an arena of its own. */
+  static start(sources: readonly TradedSource[], terms: Terms, inBlockArena: boolean): Machine {
+    const many = Number(sources.length > 1);
+    const machine = inBlockArena ? blockMachines[many]() : new Machine(many, new Arena(SIM_ARENA_PAGES));
+    machine.sources = sources;
+    machine.hasMoney = terms.cash !== undefined;
+    machine.ticksPerPip = 0;
+    machine.entries.reset(sources.length);
+    return machine;
+  }
+
+  /** Returns the new tape's home. */
+  createTape(capacity: number): number {
+    const tape = this.entries.createTape(capacity);
+    for (const [leg, { quotes, terms }] of this.sources.entries()) {
+      this.entries.openMarket(
+        leg,
+        capacity,
+        quotes,
+        terms.commission,
+        terms.fee,
+        terms.size,
+        terms.sizeIsShare,
+        terms.lot,
+      );
+    }
+    return tape;
+  }
+
+  private meet(leg: number, price: number): void {
+    const { pip = 1, spread, slippage, pointValue } = this.sources[leg].terms;
+    const scale = scaleWithin(Math.abs(price) || 1, FIRST_PRICE_TICKS);
+    const ticksPerPip = toTicks(pip, scale);
+    const toll = mulDecimal(spread, ticksPerPip) / 2 + mulDecimal(slippage, ticksPerPip);
+    this.ticksPerPip ||= ticksPerPip;
+    this.entries.calibrate(leg, scale, ticksPerPip, toll, pointValue / scale);
+  }
+
+  private refuse(cycle: number, leg: number, key: Key, value: number): never {
+    const { name } = this.sources[leg];
+    if (key === Key.Count)
+      throw new Refusal(`${name} has both a limitEntry and a stopEntry; one of them must be 0`, cycle);
+    const isPrice = key === Key.LimitEntry || key === Key.StopEntry;
+    const demand = key === Key.Target ? "" : `; it must be ${isPrice ? "a price" : "positive"}, or 0 for none`;
+    throw new Refusal(`the ${ORDER_KEYS[key]} of ${name} is ${value}${demand}`, cycle);
+  }
+
+  private noteTrade(...fields: number[]): void {
+    // Adding 0 turns −0 into 0.
+    const [leg, side, size, units, entryBar, entryPrice, exitBar, exitPrice, ...rest] = fields.map(
+      (field) => field + 0,
+    );
+    const [pips, costsPips, profit, costs, reason, rise, fall] = rest;
+    const money = (amount: number): number | null => (this.hasMoney ? amount : null);
+    this.journal?.detail?.trade({
+      source: this.sources[leg].name,
+      side: side > 0 ? "long" : "short",
+      size,
+      units: money(units),
+      entryBar,
+      entryPrice,
+      exitBar,
+      exitPrice,
+      pips,
+      costsPips,
+      profit: money(profit),
+      costs: money(costs),
+      reason: EXIT_REASONS[reason],
+      bestPips: side > 0 ? rise : fall,
+      worstPips: 0 - (side > 0 ? fall : rise),
+      open: EXIT_REASONS[reason] === "open",
+    });
+  }
+}
