@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { FIXED_PAGES, MAX_PAGES } from "../src/core/arena.js";
-import { COMPILER_DATA } from "../src/trading/assembly/protocol.js";
 
 const MODULES = {
   kernels: "src/nodes/simd/assembly/kernels.ts",
@@ -12,7 +11,6 @@ const MODULES = {
 const FLAGS = [
   "-O3 --converge --noAssert --runtime stub --enable simd,threads --use abort=",
   `--importMemory --noExportMemory --sharedMemory --initialMemory ${FIXED_PAGES} --maximumMemory ${MAX_PAGES}`,
-  `--memoryBase ${COMPILER_DATA}`,
 ].join(" ");
 const CACHE = "node_modules/.cache/aura";
 

@@ -17,7 +17,7 @@ export class Arena {
     this.memory = new WebAssembly.Memory({ initial: FIXED_PAGES, maximum: maximumPages, shared: true });
   }
 
-  /** The address of `bytes` zeroed bytes. */
+  /** The address of `bytes` bytes, which hold whatever they held before the last `reset`. */
   allocate(bytes: number): number {
     const address = this.top;
     this.top += Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
@@ -30,7 +30,6 @@ export class Arena {
   }
 
   reset(): void {
-    Buffer.from(this.memory.buffer).fill(0, 0, this.top);
     this.top = FIXED_PAGES * PAGE_BYTES;
   }
 }

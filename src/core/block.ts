@@ -9,6 +9,18 @@ export interface Emissions {
   readonly to: number;
 }
 
+/** @internal Work on an input that is done once a block, however many nodes read it. It covers `from <= i < to`. */
+export interface Memo {
+  readonly from: number;
+  readonly to: number;
+  /** The address of room for an f32 for each value, and whether that has been filled. */
+  readonly sketch: number;
+  sketched: boolean;
+  /** A scale at which every value is a whole number of ticks, or 0, and the most ticks that any has. */
+  scale: number;
+  mostTicks: number;
+}
+
 /**
  * A kernel's view of a run of firings, `from <= i < to`. Inputs arrive aligned: `input(slot)[i]` is
  * what `ctx.f64(slot)` would give at firing `i`. The arrays are lent for the call and lie in the
@@ -26,8 +38,8 @@ export interface Block {
   /** Emits `output[k]` at firing `picks[k]`, for `k < count`. */
   emitPicked(count: number, index?: number): void;
 
-  /** @internal The address of a half-size copy of an input, which `draw` makes if no other node has had it made. */
-  sketch(slot: number, draw: (values: number, sketch: number, from: number, to: number) => void): number;
+  /** @internal What other kernels have already worked out about this input in this block. */
+  memo(slot: number): Memo;
   /** @internal The inputs as emitted. A node with late inputs gets only these. */
   readonly emissions: readonly Emissions[];
   /** @internal The block's first cycle. */

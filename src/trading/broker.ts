@@ -2,7 +2,7 @@ import { type Block, NEVER } from "../core/block.js";
 import type { Ctx } from "../core/ctx.js";
 import type { Behaviour } from "../core/node.js";
 import { HOLDINGS } from "../engine/blueprint/types.js";
-import { Feed, Key, LegFigure } from "./assembly/protocol.js";
+import { Feed, Key, LANE_WORDS, LegFigure } from "./assembly/protocol.js";
 import type { Journal } from "./journal.js";
 import { type Machine, Refusal, type TradedSource } from "./machine.js";
 import type { Terms } from "./terms.js";
@@ -166,7 +166,7 @@ export class SkippingBroker extends Broker {
     }
     const start = block.emissions[floor.start];
     try {
-      entries.skipThroughBlock(block.start, block.end, start.from < start.to ? start.cycles[start.from] : NEVER);
+      entries.skipThroughBlock(block.end, start.from < start.to ? start.cycles[start.from] : NEVER);
     } catch (error) {
       if (error instanceof Refusal) block.cycle = error.cycle;
       throw error;
@@ -177,7 +177,7 @@ export class SkippingBroker extends Broker {
 /** Tells the WebAssembly where an input's emissions lie. */
 function lend(lanes: Int32Array, leg: number, input: number, block: Block, slot: number): void {
   const { values, cycles, from, to } = block.emissions[slot];
-  const at = 4 * (leg * (Feed.Count + Key.Count) + input);
+  const at = LANE_WORDS * (leg * (Feed.Count + Key.Count) + input);
   lanes[at] = values.byteOffset;
   lanes[at + 1] = cycles.byteOffset;
   lanes[at + 2] = from;

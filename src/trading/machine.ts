@@ -3,7 +3,7 @@ import { mulDecimal, scaleWithin, toTicks } from "../core/decimal.js";
 import { lazy } from "../core/lazy.js";
 import { ORDER_KEYS } from "../engine/blueprint/types.js";
 import { loadWasm } from "../nodes/simd/kernels.js";
-import { FIGURES, Figure, Key, LANES, TAPE } from "./assembly/protocol.js";
+import { Feed, FIGURES, Figure, Key, LANE_WORDS, LANES, MAX_LEGS } from "./assembly/protocol.js";
 import { EXIT_REASONS, type Journal } from "./journal.js";
 import type { SourceTerms, Terms } from "./terms.js";
 
@@ -19,7 +19,7 @@ export interface Entries {
   fixLevel(leg: number, key: number, value: number): void;
   keepJournal(days: boolean, marksAndTrades: boolean): void;
   loadBlock(start: number, end: number): void;
-  skipThroughBlock(start: number, end: number, windowStart: number): void;
+  skipThroughBlock(end: number, windowStart: number): void;
   write(leg: number, open: number, high: number, low: number, close: number, opened: number): void;
   hold(leg: number): void;
   settle(cycle: number, day: number): void;
@@ -80,7 +80,7 @@ export class Machine {
     const { memory } = arena;
     this.entries = new WebAssembly.Instance(modules[many](), { env: { memory }, host }).exports as unknown as Entries;
     this.figures = new Float64Array(memory.buffer, FIGURES, Figure.Count);
-    this.lanes = new Int32Array(memory.buffer, LANES, (TAPE - LANES) / 4);
+    this.lanes = new Int32Array(memory.buffer, LANES, LANE_WORDS * (Feed.Count + Key.Count) * (many ? MAX_LEGS : 1));
   }
 
   /** One in the thread's block arena, which must just have been reset, or else in an arena of its own. */
@@ -90,6 +90,7 @@ export class Machine {
     machine.sources = sources;
     machine.hasMoney = terms.cash !== undefined;
     machine.ticksPerPip = 0;
+    machine.lanes.fill(0);
     machine.entries.reset(sources.length);
     return machine;
   }

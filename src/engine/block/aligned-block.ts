@@ -1,4 +1,4 @@
-import { type Block, NEVER } from "../../core/block.js";
+import { type Block, type Memo, NEVER } from "../../core/block.js";
 import { lowerBound } from "../../core/prices.js";
 import type { Lane, Storage } from "./lane.js";
 
@@ -53,16 +53,10 @@ export class AlignedBlock implements Block {
     lane.close(0, count, picked);
   }
 
-  sketch(slot: number, draw: (values: number, sketch: number, from: number, to: number) => void): number {
+  memo(slot: number): Memo {
     const lane = this.emissions[slot];
-    if (this.aligned[slot] !== lane.values) {
-      const { values, sketch } = this.spare[slot];
-      draw(values.byteOffset, sketch, this.from, this.to);
-      return sketch;
-    }
-    if (!lane.sketched) draw(lane.values.byteOffset, lane.storage.sketch, lane.from, lane.to);
-    lane.sketched = true;
-    return lane.storage.sketch;
+    if (this.aligned[slot] === lane.values) return lane;
+    return { from: this.from, to: this.to, sketch: this.spare[slot].sketch, sketched: false, scale: 0, mostTicks: 0 };
   }
 
   attach(inputs: readonly Lane[], outputs: readonly Lane[]): void {

@@ -1,5 +1,5 @@
 import type { Arena } from "../../core/arena.js";
-import type { Emissions } from "../../core/block.js";
+import type { Emissions, Memo } from "../../core/block.js";
 import type { NodeFailure } from "../circuit.js";
 
 /** Room for one block of values and their cycles. Lanes take turns with it. */
@@ -35,7 +35,7 @@ const UNBOUND: Storage = {
 };
 
 /** An edge of the batch's graph. It carries only what was emitted in the current block. */
-export class Lane implements Emissions {
+export class Lane implements Emissions, Memo {
   values = UNBOUND.values;
   /** The lane's own cycles, or a source's: lanes that share that array are aligned already. */
   cycles = UNBOUND.cycles;
@@ -45,8 +45,10 @@ export class Lane implements Emissions {
   warm = false;
   held = Number.NaN;
   storage = UNBOUND;
-  /** Whether the storage's sketch is of this block's values. */
+  sketch = 0;
   sketched = false;
+  scale = 0;
+  mostTicks = 0;
   /** Why its producer, or one further up, has stopped. */
   failure: NodeFailure | undefined = undefined;
   /** The position of the last step that needs its values. */
@@ -63,6 +65,7 @@ export class Lane implements Emissions {
   bind(storage: Storage): void {
     this.storage = storage;
     this.values = storage.values;
+    this.sketch = storage.sketch;
   }
 
   /** Empties the lane for a new block. */
@@ -75,6 +78,7 @@ export class Lane implements Emissions {
     this.from = 0;
     this.to = 0;
     this.sketched = false;
+    this.scale = 0;
   }
 
   /** Declares what the block holds. The last value is noted now, before another lane overwrites it. */

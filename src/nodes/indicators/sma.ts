@@ -29,17 +29,7 @@ export class Sma implements Node {
   }
 
   kernel(block: Block): void {
-    const { mean } = this;
-    const { from, to } = block;
-    const source = block.input(0);
-    const out = block.output();
-    let first = from;
-    for (let i = from; i < to; i++) {
-      mean.push(source[i]);
-      out[i] = mean.value;
-      if (!mean.full) first = i + 1;
-    }
-    block.emitFrom(first);
+    block.emitFrom(this.mean.pushBlock(block));
   }
 }
 

@@ -1,8 +1,9 @@
-import { decimalPlaces, fitsScale, isShort, MAX_PLACES, MAX_TICKS, nearest, powerOfTen } from "../../core/decimal.js";
-import { ExactSum } from "./exact-sum.js";
+import type { Block, Memo } from "../../core/block.js";
+import { decimalPlaces, fitsScale, isShort, MAX_TICKS, nearest, powerOfTen } from "../../core/decimal.js";
+import { simd } from "../simd/kernels.js";
+import { type Accumulator, BigDecimalSum, BinarySum } from "./accumulators.js";
 
-/** Values this large could overflow an error-free sum. */
-const HUGE = 1e290;
+const SETTLING = 16;
 
 /**
  * The sum of the last `length` values, over a divisor. The result depends on those values alone, and a
@@ -60,6 +61,68 @@ export class RollingSum {
     }
   }
 
+  /** Pushes a block's first input and writes each result to its output. Returns the first firing with a full window. */
+  pushBlock(block: Block): number {
+    const { from, to } = block;
+    const source = block.input(0);
+    const out = block.output();
+    const first = from + Math.max(0, this.length - 1 - this.count);
+    // The first few values settle the scale, which the rest of the block then usually fits.
+    const settled = this.count < SETTLING ? Math.min(to, from + SETTLING) : from;
+    this.pushEach(source, out, from, settled);
+    if (this.fits(source, block.memo(0))) this.pushTicks(source, out, settled, to);
+    else this.pushEach(source, out, settled, to);
+    return first;
+  }
+
+  private pushEach(source: Float64Array, out: Float64Array, from: number, to: number): void {
+    for (let i = from; i < to; i++) {
+      this.push(source[i]);
+      out[i] = this.value;
+    }
+  }
+
+  /** Whether `push` would take its quick branch for every value. Sums over one input share the answer. */
+  private fits(source: Float64Array, memo: Memo): boolean {
+    const { scale } = this;
+    if (memo.scale !== scale) {
+      let mostTicks = 0;
+      for (let i = memo.from; i < memo.to; i++) {
+        const ticks = nearest(source[i] * scale);
+        if (ticks / scale !== source[i]) return false;
+        mostTicks = Math.max(mostTicks, Math.abs(ticks));
+      }
+      memo.scale = scale;
+      memo.mostTicks = mostTicks;
+    }
+    return memo.mostTicks < this.maxTicks;
+  }
+
+  /** That quick branch, without its test. */
+  private pushTicks(source: Float64Array, out: Float64Array, from: number, to: number): void {
+    if (from === to) return;
+    const { ring, length, scale } = this;
+    const by = this.divisor * scale;
+    let { head, ticks } = this;
+    // A value leaves from the ring at first, and then from the block itself.
+    const inRing = Math.min(to, from + length);
+    for (let i = from; i < inRing; i++) {
+      ticks += nearest(source[i] * scale) - nearest(ring[head] * scale);
+      out[i] = ticks / by;
+      if (++head === length) head = 0;
+    }
+    this.ticks = simd.slide(source.byteOffset, length, scale, by, ticks, out.byteOffset, inRing, to);
+    const kept = Math.max(from, to - length);
+    head = (this.head + kept - from) % length;
+    for (let i = kept; i < to; i++) {
+      ring[head] = source[i];
+      if (++head === length) head = 0;
+    }
+    this.head = head;
+    this.count = Math.min(length, this.count + to - from);
+    this.value = out[to - 1];
+  }
+
   /** Takes the entering value from the ring and the leaving one from `value`: doubles passed in a call are boxed. */
   private pushSlowly(cell: number): void {
     const entering = this.ring[cell];
@@ -96,69 +159,4 @@ export class RollingSum {
     this.fallback = fallback;
     this.scale = Number.NaN;
   }
-}
-
-interface Accumulator {
-  exchange(entering: number, leaving: number): void;
-  /** The sum of a window of `length` values, over `divisor`. */
-  over(divisor: number, length: number): number;
-}
-
-class BinarySum implements Accumulator {
-  private readonly modest = new ExactSum();
-  private readonly huge = new ExactSum();
-  private nans = 0;
-  private highs = 0;
-  private lows = 0;
-  private newest = Number.NaN;
-  private repeats = 0;
-
-  exchange(entering: number, leaving: number): void {
-    this.repeats = entering === this.newest ? this.repeats + 1 : 1;
-    this.newest = entering;
-    this.count(entering, 1);
-    this.count(leaving, -1);
-  }
-
-  over(divisor: number, length: number): number {
-    if (this.nans > 0 || (this.highs > 0 && this.lows > 0)) return Number.NaN;
-    if (this.highs + this.lows > 0) return this.highs > 0 ? Infinity : -Infinity;
-    // Rounding n × x and then dividing by n does not always give x back.
-    if (divisor === length && this.repeats >= length) return this.newest;
-    return this.modest.rounded() / divisor + (this.huge.rounded() / divisor) * SHRINK;
-  }
-
-  private count(value: number, sign: number): void {
-    if (Math.abs(value) < HUGE) this.modest.add(sign * value);
-    else if (Number.isFinite(value)) this.huge.add((sign * value) / SHRINK);
-    else if (value > 0) this.highs += sign;
-    else if (value < 0) this.lows += sign;
-    else this.nans += sign;
-  }
-}
-
-/** A power of two, so that scaling by it loses nothing. */
-const SHRINK = 0x1_0000_0000;
-const BIG_SCALE = BigInt(powerOfTen(MAX_PLACES));
-const GUARD_BITS = 192n;
-
-class BigDecimalSum implements Accumulator {
-  private ticks = 0n;
-
-  exchange(entering: number, leaving: number): void {
-    this.ticks += bigTicks(entering) - bigTicks(leaving);
-  }
-
-  over(divisor: number): number {
-    const size = (this.ticks < 0n ? -this.ticks : this.ticks) << GUARD_BITS;
-    const by = BigInt(divisor) * BIG_SCALE;
-    // The last bit records a remainder, so that converting rounds as the exact quotient would.
-    const quotient = Number((size / by) | (size % by === 0n ? 0n : 1n)) / Number(1n << GUARD_BITS);
-    return this.ticks < 0n ? -quotient : quotient;
-  }
-}
-
-function bigTicks(value: number): bigint {
-  const places = decimalPlaces(value);
-  return BigInt(nearest(value * powerOfTen(places))) * BigInt(powerOfTen(MAX_PLACES - places));
 }

@@ -7,6 +7,16 @@ export type SimdTest = "gt" | "ge" | "eq" | "ne" | "and" | "or";
 
 /** The exports of assembly/kernels.ts. Arrays are passed as their `byteOffset` in the arena. */
 interface Kernels extends Record<SimdTest, (a: number, b: number, out: number, from: number, to: number) => void> {
+  slide(
+    a: number,
+    length: number,
+    scale: number,
+    by: number,
+    ticks: number,
+    out: number,
+    from: number,
+    to: number,
+  ): number;
   sketch(a: number, out: number, from: number, to: number): void;
   crossings(
     a: number,
@@ -31,7 +41,10 @@ const imports = { env: { memory: blockArena.memory } };
 
 export const simd = new WebAssembly.Instance(loadWasm("kernels"), imports).exports as unknown as Kernels;
 
-/** The address of an input rounded to f32. It is made once a block, however many nodes read it. */
+/** The address of an input rounded to f32. */
 export function sketchOf(block: Block, slot: number): number {
-  return block.sketch(slot, simd.sketch);
+  const memo = block.memo(slot);
+  if (!memo.sketched) simd.sketch(block.input(slot).byteOffset, memo.sketch, memo.from, memo.to);
+  memo.sketched = true;
+  return memo.sketch;
 }

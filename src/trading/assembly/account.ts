@@ -1,26 +1,41 @@
 import { noteMark } from "./host";
-import { curveOf, daily, deskOf, legCount, legOf, marketOf, money, newestOf, pips, queueOf, tape } from "./layout";
+import {
+  curveOf,
+  daily,
+  deskOf,
+  hasLeg,
+  legCount,
+  legOf,
+  marketOf,
+  money,
+  newestOf,
+  pips,
+  queueOf,
+  tape,
+} from "./layout";
 import { Ledger } from "./ledger";
 
 /** The positions in every traded source, their equity and its statistics. */
 @unmanaged
 export class Account {
   /** The side that may not be held, or 0. */
-  barredSide!: i32;
+  barredSide: i32;
   /** In how many sources it holds a position. */
-  held!: i32;
-  marks!: i32;
-  exposedMarks!: i32;
-  ambiguous!: i32;
+  held: i32;
+  marks: i32;
+  exposedMarks: i32;
+  ambiguous: i32;
   /** The tape's rows before this one are marked. */
-  marked!: i32;
-  hasMoney!: bool;
-  fillAtClose!: bool;
+  marked: i32;
+  /** No unmarked row before this one starts a day. */
+  nextDay: i32;
+  hasMoney: bool;
+  fillAtClose: bool;
   /** Whether the window has begun. */
-  started!: bool;
-  ruined!: bool;
+  started: bool;
+  ruined: bool;
   /** Whether the host hears each mark and trade. A sweep's does not, and so pays for none of that. */
-  noted!: bool;
+  noted: bool;
 
   /** The ledger that ratios are taken from. */
   @inline
@@ -31,7 +46,9 @@ export class Account {
   /** The first half of a cycle, before the graph runs: settles the row's bars. */
   @inline
   trade(row: i32): void {
-    for (let leg = 0; leg < legCount(); leg++) legOf(leg).trade(row);
+    let leg = 0;
+    do legOf(leg).trade(row);
+    while (hasLeg(++leg));
   }
 
   /** The second half: takes the instructions that the graph gave. `row` is −1 if the cycle has none. */
@@ -46,7 +63,9 @@ export class Account {
   /** Whether the next row must be concluded even if no signal changes in it. */
   @inline
   get eager(): bool {
-    for (let leg = 0; leg < legCount(); leg++) if (deskOf(leg).eager) return !this.ruined;
+    let leg = 0;
+    do if (deskOf(leg).eager) return !this.ruined;
+    while (hasLeg(++leg));
     return false;
   }
 
@@ -54,11 +73,16 @@ export class Account {
   @inline
   skipQuiet(from: i32, to: i32): i32 {
     let end = to;
-    for (let leg = 0; leg < legCount() && end > from; leg++) end = legOf(leg).firstBusyRow(from, end);
+    let leg = 0;
+    do end = legOf(leg).firstBusyRow(from, end);
+    while (hasLeg(++leg) && end > from);
     if (this.hasMoney && !this.ruined) {
       while (end > from && money().bound(from, end, 1) <= 0) end = from + ((end - from) >> 1);
     }
-    if (end > from) for (let leg = 0; leg < legCount(); leg++) legOf(leg).coast(from, end);
+    if (end === from) return from;
+    leg = 0;
+    do legOf(leg).coast(from, end);
+    while (hasLeg(++leg));
     return end;
   }
 
@@ -72,23 +96,29 @@ export class Account {
   finishTape(): void {
     this.markBefore(tape().rows);
     this.marked = 0;
+    this.nextDay = 0;
   }
 
   @inline
   private decide(cycle: i32, row: i32): void {
     // Read before any fill at this close, so that the order of the sources does not matter.
     const equity = legCount() > 1 && this.hasMoney ? this.moneyAt(row) : 0;
-    for (let leg = 0; leg < legCount(); leg++) {
-      const hasBar = row >= 0 && (legCount() === 1 || marketOf(leg).present(row));
-      if (!deskOf(leg).decide(cycle, hasBar)) continue;
-      const order = newestOf(leg);
-      order.equity = equity;
-      if (this.fillAtClose && hasBar) {
-        queueOf(leg).clear(leg);
-        legOf(leg).execute(order, row, true);
-      } else if (!this.started) {
-        queueOf(leg).dropBefore(order);
-      }
+    let leg = 0;
+    do this.decideLeg(leg, cycle, row, equity);
+    while (hasLeg(++leg));
+  }
+
+  @inline
+  private decideLeg(leg: i32, cycle: i32, row: i32, equity: f64): void {
+    const hasBar = row >= 0 && (legCount() === 1 || marketOf(leg).present(row));
+    if (!deskOf(leg).decide(cycle, hasBar)) return;
+    const order = newestOf(leg);
+    order.equity = equity;
+    if (this.fillAtClose && hasBar) {
+      queueOf(leg).clear(leg);
+      legOf(leg).execute(order, row, true);
+    } else if (!this.started) {
+      queueOf(leg).dropBefore(order);
     }
   }
 
@@ -105,7 +135,7 @@ export class Account {
 
   private mark(from: i32, to: i32): void {
     this.marked = to;
-    if (tape().nextDay[from] < to) this.closeDays(from, to);
+    if (this.nextDay < to) this.closeDays(from, to);
     pips().mark(from, to);
     if (this.hasMoney) money().mark(from, to);
     this.marks += to - from;
@@ -124,6 +154,7 @@ export class Account {
     for (; row < to; row = nextDay[row + 1]) {
       daily().close(this.hasMoney ? money().equityAt(row - 1) : pips().equityAt(row - 1));
     }
+    this.nextDay = row;
   }
 
   private note(from: i32, to: i32): void {

@@ -24,9 +24,9 @@ export class Run<T> {
 /** What one input emitted in a block. */
 @unmanaged
 export class Lane {
-  values!: Run<f64>;
-  cycles!: Run<i32>;
+  values: Run<f64>;
+  cycles: Run<i32>;
   /** Moves on as the lane is read. */
-  from!: i32;
-  to!: i32;
+  from: i32;
+  to: i32;
 }

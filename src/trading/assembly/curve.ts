@@ -11,14 +11,14 @@ const SHORT = 32;
 @unmanaged
 export class Curve {
   /** The latest mark. */
-  last!: f64;
-  peak!: f64;
+  last: f64;
+  peak: f64;
   /** The deepest fall from a peak; a share of that peak if `relative`. */
-  deepest!: f64;
+  deepest: f64;
   /** The most marks in a row below a peak, and how many there are now. */
-  longest!: i32;
-  underwater!: i32;
-  relative!: bool;
+  longest: i32;
+  underwater: i32;
+  relative: bool;
 
   /** Marks a stretch of `prices`, whose ranges `extremes` knows. */
   @inline

@@ -3,17 +3,17 @@ import { noteDay } from "./host";
 /** The moments of the daily results: changes in pip units or, if `relative`, returns. */
 @unmanaged
 export class Daily {
-  opening!: f64;
+  opening: f64;
   // Sums are taken about the first result, so that equal results have a deviation of exactly 0.
-  origin!: f64;
-  sum!: f64;
-  squares!: f64;
+  origin: f64;
+  sum: f64;
+  squares: f64;
   /** The sum of the squares of the losing days' results. */
-  downside!: f64;
-  days!: i32;
-  relative!: bool;
+  downside: f64;
+  days: i32;
+  relative: bool;
   /** Whether the host hears each result. */
-  noted!: bool;
+  noted: bool;
 
   get mean(): f64 {
     return this.origin + this.sum / this.days;

@@ -9,16 +9,16 @@ const NOTHING = 2;
 /** Turns one source's signals into instructions. */
 @unmanaged
 export class Desk {
-  leg!: i32;
+  leg: i32;
   /** A bit for each Key that is a stream, and for each such level that has yet to emit. */
-  streams!: i32;
-  cold!: i32;
-  byRules!: bool;
-  hasLevels!: bool;
+  streams: i32;
+  cold: i32;
+  byRules: bool;
+  hasLevels: bool;
   /** A signal has changed since the last decision. */
-  changed!: bool;
+  changed: bool;
   /** An entry is wanted, and waits for the levels to be warm. */
-  waiting!: bool;
+  waiting: bool;
 
   /** Whether the next bar would bring an instruction even if no signal changed, as a true entry rule does after a stop. */
   @inline

@@ -12,18 +12,18 @@ export function barsAfter(first: i32, count: f64): i32 {
 @unmanaged
 export class Exits {
   /** The trade ends when the price falls to `lower` or rises to `upper`. */
-  lower!: f64;
-  upper!: f64;
-  fixedStop!: f64;
+  lower: f64;
+  upper: f64;
+  fixedStop: f64;
   /** The trailing distance; 0 for none. */
-  trail!: f64;
-  highest!: f64;
-  lowest!: f64;
+  trail: f64;
+  highest: f64;
+  lowest: f64;
   /** The first bar that the trade may not be held through. */
-  deadline!: i32;
+  deadline: i32;
   /** Whether any level is set. */
-  armed!: bool;
-  long!: bool;
+  armed: bool;
+  long: bool;
 
   /** The level that ends the trade at a loss. */
   @inline

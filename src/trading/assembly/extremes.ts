@@ -21,10 +21,10 @@ function log2(count: i32): i32 {
 @unmanaged
 export class Extremes {
   /** Level k has, for each row, the extremes of the 2^k rows from it. */
-  fine!: Run<v128>;
+  fine: Run<v128>;
   /** Likewise for whole chunks. */
-  coarse!: Run<v128>;
-  capacity!: i32;
+  coarse: Run<v128>;
+  capacity: i32;
 
   static allocate(capacity: i32): Extremes {
     const extremes = changetype<Extremes>(allocate(<i32>offsetof<Extremes>()));

@@ -1,6 +1,6 @@
 // What the broker asks of JavaScript.
 
-/** Zeroed memory that lasts as long as the arena. */
+/** Memory that lasts as long as the arena. It may hold anything. */
 export declare function allocate(bytes: i32): usize;
 
 export declare function mulDecimal(a: f64, b: f64): f64;

@@ -17,7 +17,7 @@ import {
   tapeBytes,
   valuesOf,
 } from "./layout";
-import { ACCOUNT, Key, TAPE } from "./protocol";
+import { Key } from "./protocol";
 
 export { skipThroughBlock } from "./skipping";
 export { noteOpenTrades, writeLegSummary, writeSummary } from "./summary";
@@ -41,19 +41,26 @@ function swap(place: usize, leaving: usize, entering: usize, bytes: usize): usiz
   return entering;
 }
 
+/** Puts zeros in hand, and returns a new home for them. */
+function begin(place: usize, leaving: usize, bytes: usize): usize {
+  if (leaving !== 0) copy(leaving, place, bytes);
+  memory.fill(place, 0, bytes);
+  return allocate(<i32>bytes);
+}
+
 /** For a few hundred bytes, this is quicker than the call that `memory.copy` makes. */
 function copy(to: usize, from: usize, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at));
 }
 
 export function selectAccount(tapeAt: usize, accountAt: usize): void {
-  tapeHome = swap(TAPE, tapeHome, tapeAt, tapeBytes(legs));
-  accountHome = swap(ACCOUNT, accountHome, accountAt, accountBytes(legs));
+  tapeHome = swap(changetype<usize>(tape()), tapeHome, tapeAt, tapeBytes(legs));
+  accountHome = swap(changetype<usize>(account()), accountHome, accountAt, accountBytes(legs));
 }
 
 /** Makes an empty tape with room for `capacity` rows, selects it and returns its home. */
 export function createTape(capacity: i32): usize {
-  tapeHome = swap(TAPE, tapeHome, allocate(<i32>tapeBytes(legs)), tapeBytes(legs));
+  tapeHome = begin(changetype<usize>(tape()), tapeHome, tapeBytes(legs));
   tape().open(legs, capacity);
   return tapeHome;
 }
@@ -90,7 +97,8 @@ export function calibrate(leg: i32, scale: f64, ticksPerPip: f64, toll: f64, mon
 
 /** Makes an account on a tape, selects both and returns the account's home. A `cash` of 0 means no money account. */
 export function createAccount(tapeAt: usize, cash: f64, fillAtClose: bool, barredSide: i32): usize {
-  selectAccount(tapeAt, allocate(<i32>accountBytes(legs)));
+  selectAccount(tapeAt, accountHome);
+  accountHome = begin(changetype<usize>(account()), accountHome, accountBytes(legs));
   account().hasMoney = cash > 0;
   account().fillAtClose = fillAtClose;
   account().barredSide = barredSide;

@@ -14,12 +14,16 @@ import { Leg } from "./leg";
 import { Market } from "./market";
 import { Order, Queue } from "./order";
 import { Position } from "./position";
-import { ACCOUNT, Feed, Key, LANES, TAPE } from "./protocol";
+import { Feed, Key, LANES, MAX_LEGS } from "./protocol";
 import { Tally } from "./tally";
 import { Tape } from "./tape";
 
 function size<T>(): usize {
   return (offsetof<T>() + 7) & ~7;
+}
+
+function inVectors(bytes: usize): usize {
+  return (bytes + 15) & ~15;
 }
 
 function after<T, Before>(before: Before): T {
@@ -34,20 +38,33 @@ export function legCount(): i32 {
   return ONE_LEG ? 1 : tape().legs;
 }
 
+/** For `do … while (hasLeg(++leg))` on a hot path: unlike a `for`, that folds away with ONE_LEG. */
+export function hasLeg(leg: i32): bool {
+  return !ONE_LEG && leg < tape().legs;
+}
+
+function room(): i32 {
+  return ONE_LEG ? 1 : MAX_LEGS;
+}
+
+function laneBytes(): usize {
+  return size<Lane>() * <usize>(Feed.Count + Key.Count);
+}
+
 export function tape(): Tape {
-  return changetype<Tape>(<usize>TAPE);
+  return changetype<Tape>(<usize>LANES + laneBytes() * room());
 }
 
 export function marketOf(leg: i32): Market {
-  return nth<Market>(TAPE + size<Tape>(), size<Market>(), leg);
+  return nth<Market>(changetype<usize>(tape()) + size<Tape>(), size<Market>(), leg);
 }
 
 export function tapeBytes(legs: i32): usize {
-  return size<Tape>() + size<Market>() * legs;
+  return inVectors(size<Tape>() + size<Market>() * legs);
 }
 
 export function account(): Account {
-  return changetype<Account>(<usize>ACCOUNT);
+  return changetype<Account>(changetype<usize>(tape()) + tapeBytes(room()));
 }
 
 export function tally(): Tally {
@@ -80,7 +97,7 @@ function legBytes(): usize {
 }
 
 export function accountBytes(legs: i32): usize {
-  return firstLeg() - ACCOUNT + legBytes() * legs;
+  return inVectors(firstLeg() - changetype<usize>(account()) + legBytes() * legs);
 }
 
 export function legOf(leg: i32): Leg {
@@ -126,5 +143,5 @@ export function valuesOf(leg: i32): Run<f64> {
 
 /** A leg's inputs in a block: each Feed, then each Key. */
 export function laneOf(leg: i32, input: i32): Lane {
-  return nth<Lane>(LANES + size<Lane>() * input, size<Lane>() * (Feed.Count + Key.Count), leg);
+  return nth<Lane>(<usize>LANES + size<Lane>() * input, laneBytes(), leg);
 }

@@ -1,17 +1,17 @@
 import { highOf, lowOf } from "./extremes";
-import { curveOf, legCount, positionOf, stakeOf, tape } from "./layout";
+import { curveOf, hasLeg, legCount, positionOf, stakeOf, tape } from "./layout";
 
 /** One source's part in a ledger. */
 @unmanaged
 export class Stake {
   /** What the position gains when the price rises a tick. */
-  slope!: f64;
+  slope: f64;
   /** The open trade's result up to its last fill, and its costs. */
-  trade!: f64;
-  tradeCosts!: f64;
+  trade: f64;
+  tradeCosts: f64;
   /** The same over all trades. */
-  total!: f64;
-  costs!: f64;
+  total: f64;
+  costs: f64;
 
   @inline
   restart(): void {
@@ -24,7 +24,7 @@ export class Stake {
 @unmanaged
 export class Ledger {
   /** The starting amount and every result up to each source's last fill. */
-  settled!: f64;
+  settled: f64;
 
   open(start: f64, relative: bool): void {
     const curve = curveOf(this);
@@ -55,7 +55,9 @@ export class Ledger {
   @inline
   equityAt(row: i32): f64 {
     let equity = this.settled;
-    for (let leg = 0; leg < legCount(); leg++) equity += this.floating(leg, positionOf(leg).exit.close[row]);
+    let leg = 0;
+    do equity += this.floating(leg, positionOf(leg).exit.close[row]);
+    while (hasLeg(++leg));
     return equity;
   }
 

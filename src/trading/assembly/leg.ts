@@ -27,10 +27,10 @@ enum Entered {
 /** The fill rules for one traded source. Both executors apply these and no others. */
 @unmanaged
 export class Leg {
-  leg!: i32;
+  leg: i32;
   /** The first bar in which the resting entry no longer fills. */
-  expiresAt!: i32;
-  isResting!: bool;
+  expiresAt: i32;
+  isResting: bool;
 
   /** The side that would be held if every order filled. */
   get intended(): i32 {
@@ -46,7 +46,7 @@ export class Leg {
     const market = marketOf(leg);
     const position = positionOf(leg);
     const exits = exitsOf(leg);
-    if (!market.present(row)) return;
+    if (legCount() > 1 && !market.present(row)) return;
     const bar = market.bar[row];
     const order = queueOf(leg).takeDue(leg, market.opened[row]);
     if (bar >= exits.deadline && (!order || order.target * position.side > 0)) {

@@ -5,12 +5,12 @@ import { allocate, meet } from "./host";
 /** The prices on one side of the market, in ticks, by row of the tape. */
 @unmanaged
 export class Side {
-  open!: Run<f64>;
-  high!: Run<f64>;
-  low!: Run<f64>;
-  close!: Run<f64>;
-  range!: Extremes;
-  closes!: Extremes;
+  open: Run<f64>;
+  high: Run<f64>;
+  low: Run<f64>;
+  close: Run<f64>;
+  range: Extremes;
+  closes: Extremes;
 
   static allocate(capacity: i32): Side {
     const side = changetype<Side>(allocate(<i32>offsetof<Side>()));
@@ -18,6 +18,7 @@ export class Side {
     side.high = Run.allocate<f64>(capacity);
     side.low = Run.allocate<f64>(capacity);
     side.close = Run.allocate<f64>(capacity);
+    side.close[0] = 0;
     side.range = Extremes.allocate(capacity);
     side.closes = Extremes.allocate(capacity);
     return side;
@@ -51,31 +52,31 @@ export class Side {
 @unmanaged
 export class Market {
   /** Ticks to the unit of price. */
-  scale!: f64;
-  ticksPerPip!: f64;
+  scale: f64;
+  ticksPerPip: f64;
   /** What a fill pays per unit before commission, in ticks. */
-  toll!: f64;
+  toll: f64;
   /** The account's pip units, and its money, for one tick on one unit. */
-  pipsPerTick!: f64;
-  moneyPerTick!: f64;
-  firstOpen!: f64;
-  commission!: f64;
-  fee!: f64;
-  size!: f64;
+  pipsPerTick: f64;
+  moneyPerTick: f64;
+  firstOpen: f64;
+  commission: f64;
+  fee: f64;
+  size: f64;
   /** 0 for no rounding. */
-  lot!: f64;
+  lot: f64;
   /** Where a sale fills and a long position is marked. */
-  bid!: Side;
+  bid: Side;
   /** Where a purchase fills and a short position is marked. For bars it is the same as `bid`. */
-  ask!: Side;
+  ask: Side;
   /** The last cycle whose orders fill at the row's open; ABSENT if the source has no record in the row. */
-  opened!: Run<i32>;
+  opened: Run<i32>;
   /** The number of the source's latest record in the row, from 0 at the window's start. */
-  bar!: Run<i32>;
-  bars!: i32;
-  quotes!: bool;
+  bar: Run<i32>;
+  bars: i32;
+  quotes: bool;
   /** Whether `size` is a share of equity and not a count of units. */
-  sizeIsShare!: bool;
+  sizeIsShare: bool;
 
   open(capacity: i32, quotes: bool): void {
     this.quotes = quotes;

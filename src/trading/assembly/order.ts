@@ -4,19 +4,19 @@ import { newestOf } from "./layout";
 /** An instruction, with the levels that were sampled when it was decided. 0 means none. */
 @unmanaged
 export class Order {
-  target!: f64;
+  target: f64;
   /** The account's money when it was decided, less the cost of closing the opposite position. */
-  equity!: f64;
-  stop!: f64;
-  take!: f64;
-  trail!: f64;
-  exitAfter!: f64;
-  limitEntry!: f64;
-  stopEntry!: f64;
-  expireAfter!: f64;
-  cycle!: i32;
+  equity: f64;
+  stop: f64;
+  take: f64;
+  trail: f64;
+  exitAfter: f64;
+  limitEntry: f64;
+  stopEntry: f64;
+  expireAfter: f64;
+  cycle: i32;
   /** The order decided before this one, while both wait; or the next spare one. */
-  earlier!: Order | null;
+  earlier: Order | null;
 
   copy(other: Order): void {
     memory.copy(changetype<usize>(this), changetype<usize>(other), offsetof<Order>());
@@ -29,8 +29,8 @@ export class Order {
  */
 @unmanaged
 export class Queue {
-  waiting!: bool;
-  spare!: Order | null;
+  waiting: bool;
+  spare: Order | null;
 
   /** Makes room for a new order in the newest's place. */
   @inline
@@ -79,7 +79,7 @@ export class Queue {
   private setAside(order: Order): Order {
     const spare = this.spare;
     const place = spare ? spare : changetype<Order>(allocate(<i32>offsetof<Order>()));
-    this.spare = place.earlier;
+    if (spare) this.spare = spare.earlier;
     place.copy(order);
     return place;
   }

@@ -19,22 +19,22 @@ export function priceAt(side: Side, row: i32, atClose: bool): f64 {
 @unmanaged
 export class Position {
   /** In units of target. */
-  size!: f64;
-  units!: f64;
+  size: f64;
+  units: f64;
   /** The price of the last fill, in ticks. */
-  basis!: f64;
-  entry!: f64;
-  largestSize!: f64;
-  mostUnits!: f64;
-  leg!: i32;
+  basis: f64;
+  entry: f64;
+  largestSize: f64;
+  mostUnits: f64;
+  leg: i32;
   /** +1, −1 or 0. */
-  side!: i32;
+  side: i32;
   /** The side of the market that the position is marked on, and would close on. */
-  exit!: Side;
-  entryBar!: i32;
+  exit: Side;
+  entryBar: i32;
   /** The first bar that the trade was held in. */
-  firstBar!: i32;
-  trades!: i32;
+  firstBar: i32;
+  trades: i32;
 
   /** Starts a trade, if the account can afford any of it. A reversal is one fill, whose fee `close` has paid. */
   open(order: Order, price: f64, row: i32, atClose: bool, reversal: bool): void {

@@ -84,11 +84,9 @@ export enum LegFigure {
   MoneyCosts,
 }
 
-/** Fixed addresses, below the arena's first allocation. */
+// Fixed addresses, below the arena's first allocation.
+
 export const FIGURES = 0x100;
-/** Four 32-bit words for each input of the broker in a block: its values, its cycles, from and to. */
+/** For each input of the broker in a block, 32-bit words: its values, its cycles, from and to. */
 export const LANES = 0x400;
-/** Where the compiler may put its own constants. */
-export const COMPILER_DATA = 0x7800;
-export const TAPE = 0x8000;
-export const ACCOUNT = 0x10000;
+export const LANE_WORDS = 4;

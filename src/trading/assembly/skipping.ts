@@ -1,6 +1,6 @@
 import { firstOther } from "../../nodes/simd/assembly/search";
 import { Lane } from "./arrays";
-import { account, deskOf, laneOf, legCount, tape, valuesOf } from "./layout";
+import { account, deskOf, hasLeg, laneOf, legCount, tape, valuesOf } from "./layout";
 import { Feed, Key, NEVER } from "./protocol";
 import { arrives } from "./tape";
 
@@ -12,27 +12,28 @@ const LEVELS = (1 << Key.Count) - (1 << Key.Stop);
  * happen, applies the same rules there as the Sim does in every cycle, and passes over the rest.
  * `windowStart` is the window's first cycle if that lies in the block.
  */
-export function skipThroughBlock(start: i32, end: i32, windowStart: i32): void {
+export function skipThroughBlock(end: i32, windowStart: i32): void {
   const books = account();
   const rows = tape().rows;
-  const cycles = tape().cycles;
   let row = 0;
   let signal = nextSignal();
   while (true) {
     // The signal's own row is quiet too, unless something else happens in it.
-    const through = signal === NEVER ? rows : tape().rowsThrough[signal - start];
+    const through = signal === NEVER ? rows : tape().countThrough(signal);
     if (row < through && !books.eager) row = books.skipQuiet(row, through);
     let cycle = signal;
     if (row < through) {
-      cycle = cycles[row];
+      cycle = tape().cycleOf(row);
       books.trade(row++);
       if (cycle < signal && !books.hasMoney && !books.eager) continue;
     }
     if (cycle === NEVER) break;
 
     if (cycle >= windowStart) books.started = true;
-    for (let leg = 0; leg < legCount(); leg++) listen(leg, cycle);
-    const hasRow = row > 0 && cycles[row - 1] === cycle;
+    let leg = 0;
+    do listen(leg, cycle);
+    while (hasLeg(++leg));
+    const hasRow = row > 0 && tape().cycleOf(row - 1) === cycle;
     if (!hasRow) books.markBefore(row);
     books.conclude(cycle, hasRow ? row - 1 : -1);
     signal = nextSignal();
@@ -53,7 +54,8 @@ function nextCycle(lane: Lane): i32 {
 /** The next cycle in which a signal changes or a level first emits. */
 function nextSignal(): i32 {
   let next = NEVER;
-  for (let leg = 0; leg < legCount(); leg++) {
+  let leg = 0;
+  do {
     const desk = deskOf(leg);
     const target = keyLane(leg, Key.Target);
     const held = valuesOf(leg)[Key.Target];
@@ -61,10 +63,12 @@ function nextSignal(): i32 {
       target.from = min(firstOther(changetype<usize>(target.values), held, target.from, target.to), target.to);
     }
     next = min(next, nextCycle(target));
-    for (let keys = (desk.streams & RULES) | desk.cold; keys !== 0; keys &= keys - 1) {
-      next = min(next, nextCycle(keyLane(leg, ctz(keys))));
-    }
-  }
+    const others = (desk.streams & RULES) | desk.cold;
+    if (others !== 0)
+      for (let keys = others; keys !== 0; keys &= keys - 1) {
+        next = min(next, nextCycle(keyLane(leg, ctz(keys))));
+      }
+  } while (hasLeg(++leg));
   return next;
 }
 
@@ -73,10 +77,11 @@ function listen(leg: i32, cycle: i32): void {
   const desk = deskOf(leg);
   const target = keyLane(leg, Key.Target);
   if (arrives(target, cycle)) desk.hear(Key.Target, target.values[target.from++]);
-  for (let keys = desk.streams & RULES; keys !== 0; keys &= keys - 1) {
-    const rule = keyLane(leg, ctz(keys));
-    if (arrives(rule, cycle)) desk.hear(ctz(keys), rule.values[rule.from++]);
-  }
+  if (desk.byRules)
+    for (let keys = desk.streams & RULES; keys !== 0; keys &= keys - 1) {
+      const rule = keyLane(leg, ctz(keys));
+      if (arrives(rule, cycle)) desk.hear(ctz(keys), rule.values[rule.from++]);
+    }
   if (desk.streams & LEVELS) readLevels(leg, cycle);
 }
 

@@ -2,13 +2,13 @@
 @unmanaged
 export class Tally {
   /** The winners' and losers' results: in money with a money account, else in pip units. */
-  won!: f64;
-  lost!: f64;
+  won: f64;
+  lost: f64;
   /** In pip units. */
-  best!: f64;
-  worst!: f64;
-  count!: i32;
-  wins!: i32;
+  best: f64;
+  worst: f64;
+  count: i32;
+  wins: i32;
 
   @inline
   add(pips: f64, result: f64): void {

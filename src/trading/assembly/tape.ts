@@ -9,22 +9,25 @@ import { Feed, NEVER } from "./protocol";
 @unmanaged
 export class Tape {
   /** Pip results are kept in ticks of the first market that had a price. */
-  ticksPerPip!: f64;
-  legs!: i32;
-  rows!: i32;
+  ticksPerPip: f64;
+  legs: i32;
+  rows: i32;
   /** The row written last. */
-  latest!: i32;
+  latest: i32;
+  /** The block's first cycle, and whether each of its cycles has a row, so that none need be looked up. */
+  start: i32;
+  dense: bool;
   /** Each row's cycle. */
-  cycles!: Run<i32>;
+  cycles: Run<i32>;
   /** How many rows there are up to and including each cycle of the block. */
-  rowsThrough!: Run<i32>;
+  rowsThrough: Run<i32>;
   /** The first row, at or after each, that starts a new day. */
-  nextDay!: Run<i32>;
+  nextDay: Run<i32>;
   /** Room for a stretch's equity. */
-  scratch!: Run<f64>;
-  days!: i32;
-  firstDay!: i32;
-  lastDay!: i32;
+  scratch: Run<f64>;
+  days: i32;
+  firstDay: i32;
+  lastDay: i32;
 
   open(legs: i32, capacity: i32): void {
     this.legs = legs;
@@ -32,6 +35,16 @@ export class Tape {
     this.rowsThrough = Run.allocate<i32>(capacity);
     this.nextDay = Run.allocate<i32>(capacity + 1);
     this.scratch = Run.allocate<f64>(capacity);
+  }
+
+  @inline
+  cycleOf(row: i32): i32 {
+    return this.dense ? this.start + row : this.cycles[row];
+  }
+
+  @inline
+  countThrough(cycle: i32): i32 {
+    return this.dense ? cycle - this.start + 1 : this.rowsThrough[cycle - this.start];
   }
 
   /** Ends a row whose markets have all been written or held. `day` is the latest among its records. */
@@ -58,6 +71,8 @@ export class Tape {
       if (any) this.loadRow(cycle);
       this.rowsThrough[cycle - start] = this.rows;
     }
+    this.start = start;
+    this.dense = this.rows === end - start;
     const nextDay = this.nextDay;
     for (let row = this.rows - 1; row >= 0; row--) nextDay[row] = min(nextDay[row], nextDay[row + 1]);
     for (let leg = 0; leg < legCount(); leg++) {

@@ -1,11 +1,32 @@
-// AssemblyScript, compiled to dist/kernels.wasm. Every result comes from a comparison of doubles or a
-// selection among them, so the bits are those of JavaScript.
+// AssemblyScript, compiled to dist/kernels.wasm. It compares, selects and does plain IEEE arithmetic in
+// JavaScript's order, or on whole numbers where order cannot matter, so the bits are those of JavaScript.
 
 import { at, firstNotAbove, firstOther } from "./search";
 
 function pick(out: usize, picks: usize, count: i32, i: i32, value: f64): void {
   store<f64>(at(out, count), value);
   store<i32>(picks + ((<usize>count) << 2), i);
+}
+
+function ticksAt(a: usize, i: i32, scale: v128): v128 {
+  return f64x2.nearest(f64x2.mul(v128.load(at(a, i)), scale));
+}
+
+/** Slides a window of `length` along values that are whole ticks: out[i] is its sum over `by`. Returns the last sum. */
+export function slide(a: usize, length: i32, scale: f64, by: f64, before: f64, out: usize, from: i32, to: i32): f64 {
+  const scales = f64x2.splat(scale);
+  let sum = before;
+  for (let i = from; i < to; i += 2) {
+    const steps = f64x2.sub(ticksAt(a, i, scales), ticksAt(a, i - length, scales));
+    const first = sum + f64x2.extract_lane(steps, 0);
+    if (i + 1 === to) {
+      store<f64>(at(out, i), first / by);
+      return first;
+    }
+    sum = first + f64x2.extract_lane(steps, 1);
+    v128.store(at(out, i), f64x2.div(f64x2(first, sum), f64x2.splat(by)));
+  }
+  return sum;
 }
 
 /** Rounds each value to an f32. Rounding keeps order, so where sketches differ the values differ the same way. */
