@@ -68,7 +68,7 @@ export function divDecimal(a: number, b: number): number {
 }
 
 /** The short decimal within three roundings of `value`, if there is one. */
-function snap(value: number): number {
+export function snap(value: number): number {
   const magnitude = Math.abs(value);
   const scale = scaleWithin(magnitude, MAX_TICKS);
   const snapped = nearest(value * scale) / scale;

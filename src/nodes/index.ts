@@ -1,4 +1,4 @@
-export { sma } from "./indicators/sma.js";
+export * from "./indicators/index.js";
 export { add, div, mul, sign, sub } from "./math/arithmetic.js";
 export { gt, lt } from "./math/conditions.js";
 export { cross } from "./signals/cross.js";

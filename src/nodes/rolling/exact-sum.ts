@@ -4,8 +4,8 @@
  */
 export class ExactSum {
   /** Smallest first. */
-  private readonly partials: number[] = [0.5];
-  private count = 0;
+  readonly partials: number[] = [0.5];
+  count = 0;
 
   clear(): void {
     this.count = 0;

@@ -1,0 +1,40 @@
+import type { Ctx } from "../../core/ctx.js";
+import { addDecimal } from "../../core/decimal.js";
+import type { Behaviour } from "../../core/node.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Extreme } from "../rolling/extreme.js";
+import { BANDS } from "./prices.js";
+import { Warmup } from "./warmup.js";
+
+class Donchian implements Behaviour {
+  private readonly upper: Extreme;
+  private readonly lower: Extreme;
+  private readonly warmup: Warmup;
+
+  constructor(length: number) {
+    this.upper = Extreme.highest(length);
+    this.lower = Extreme.lowest(length);
+    this.warmup = new Warmup(length - 1);
+  }
+
+  eval(ctx: Ctx): void {
+    this.upper.push(ctx.f64(0));
+    this.lower.push(ctx.f64(1));
+    if (!this.warmup.passed()) return;
+    ctx.emit(this.upper.value, 0);
+    ctx.emit(addDecimal(this.upper.value, this.lower.value) / 2, 1);
+    ctx.emit(this.lower.value, 2);
+  }
+}
+
+export const donchian = define({
+  name: "donchian",
+  summary:
+    "The highest high and lowest low of the last `length` bars, and their midpoint. This bar is included, so test a breakout against `lag(upper, 1)`.",
+  inputs: [input.bars("high", "low")],
+  args: [arg.length("length", { default: 20 })],
+  output: BANDS,
+  warmup: (length) => length - 1,
+  create: (length) => new Donchian(length),
+});

@@ -1,0 +1,13 @@
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Smoother } from "../rolling/smoother.js";
+import { SKIPS_NAN } from "./prices.js";
+import { series } from "./series.js";
+
+export const ema = define({
+  name: "ema",
+  summary: `The exponential average with weight 2 ÷ (\`length\` + 1), started from a simple one. ${SKIPS_NAN}`,
+  inputs: [input.f64("source")],
+  args: [arg.length("length")],
+  ...series((length) => length - 1, Smoother.ema),
+});

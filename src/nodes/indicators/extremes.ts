@@ -1,0 +1,20 @@
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Extreme } from "../rolling/extreme.js";
+import { series } from "./series.js";
+
+export const highest = define({
+  name: "highest",
+  summary: "The highest of the last `length` values, this one included.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length")],
+  ...series((length) => length - 1, Extreme.highest),
+});
+
+export const lowest = define({
+  name: "lowest",
+  summary: "The lowest of the last `length` values, this one included.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length")],
+  ...series((length) => length - 1, Extreme.lowest),
+});

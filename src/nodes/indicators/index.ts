@@ -1,0 +1,11 @@
+export { atr } from "./atr.js";
+export { donchian } from "./donchian.js";
+export { ema } from "./ema.js";
+export { highest, lowest } from "./extremes.js";
+export { regression, trendline } from "./regression.js";
+export { rsi } from "./rsi.js";
+export { sma } from "./sma.js";
+export { stddev } from "./stddev.js";
+export { sum } from "./sum.js";
+export { trueRange } from "./true-range.js";
+export { zscore } from "./zscore.js";

@@ -1,0 +1,37 @@
+import { lazy } from "../../core/lazy.js";
+import type { Behaviour } from "../../core/node.js";
+import { specialise } from "../../core/specialise.js";
+import { Warmup } from "./warmup.js";
+
+/** The arithmetic of an indicator with one input and one output. */
+export interface Step {
+  push(value: number): void;
+  readonly value: number;
+}
+
+function stepBehaviour(step: Step, warmup: Warmup): Behaviour {
+  return {
+    eval(ctx) {
+      step.push(ctx.f64(0));
+      if (warmup.passed()) ctx.emit(step.value);
+    },
+    kernel(block) {
+      const source = block.input(0);
+      const out = block.output();
+      for (let i = block.from, { to } = block; i < to; i++) {
+        step.push(source[i]);
+        out[i] = step.value;
+      }
+      block.emitFrom(warmup.firstOf(block));
+    },
+  };
+}
+
+/** The `warmup` and `create` of an indicator of one stream and a length. Its `eval` and kernel run the same step. */
+export function series(
+  warmup: (length: number) => number,
+  step: (length: number) => Step,
+): { warmup(length: number): number; create(length: number): Behaviour } {
+  const behaviour = lazy(() => specialise(stepBehaviour));
+  return { warmup, create: (length) => behaviour()(step(length), new Warmup(warmup(length))) };
+}

@@ -1,0 +1,36 @@
+import { snap } from "../../core/decimal.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Comoment } from "../rolling/comoment.js";
+import { UNIT } from "../rolling/variable.js";
+import { type Step, series } from "./series.js";
+
+export class Deviation implements Step {
+  value = Number.NaN;
+  private readonly squares: Comoment;
+
+  constructor(length: number) {
+    this.squares = Comoment.ofSquares(length);
+  }
+
+  push(value: number): void {
+    this.squares.push(value);
+    this.measure();
+  }
+
+  private measure(): void {
+    const { value, length } = this.squares;
+    this.value = snap(Math.sqrt(Math.max(value, 0)) / (length * UNIT));
+  }
+}
+
+export const stddev = define({
+  name: "stddev",
+  summary: "The population standard deviation of the last `length` values; exactly 0 if they are equal.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length", { default: 20 })],
+  ...series(
+    (length) => length - 1,
+    (length) => new Deviation(length),
+  ),
+});

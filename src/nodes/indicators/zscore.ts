@@ -1,0 +1,35 @@
+import { snap } from "../../core/decimal.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Comoment } from "../rolling/comoment.js";
+import { type Step, series } from "./series.js";
+
+class Zscore implements Step {
+  value = Number.NaN;
+  private readonly squares: Comoment;
+
+  constructor(length: number) {
+    this.squares = Comoment.ofSquares(length);
+  }
+
+  push(value: number): void {
+    this.squares.push(value);
+    this.measure();
+  }
+
+  private measure(): void {
+    const { value, x } = this.squares;
+    this.value = value <= 0 ? 0 : snap(x.lead / Math.sqrt(value));
+  }
+}
+
+export const zscore = define({
+  name: "zscore",
+  summary: "How many population deviations the value lies above the mean of the last `length`; 0 if they are equal.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length", { default: 20 })],
+  ...series(
+    (length) => length - 1,
+    (length) => new Zscore(length),
+  ),
+});

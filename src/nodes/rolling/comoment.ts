@@ -1,0 +1,146 @@
+import { ProductSum } from "./product-sum.js";
+import { UNIT, Variable } from "./variable.js";
+
+/**
+ * How the last n pairs vary together: n Σxy − Σx Σy, which is n² times their covariance. It is worked
+ * out exactly and rounded once, so it has neither history nor cancellation. A value of up to 11 decimal
+ * places counts as that decimal, and any other as its bits.
+ *
+ * A window of prices takes sums of whole ticks, and any other window error-free sums. Both give the
+ * same bits, and a push is amortised O(1).
+ */
+export class Comoment {
+  /** Times UNIT². NaN until the window is full, and while it holds a NaN or a value past 1e130. */
+  value = Number.NaN;
+  readonly x: Variable;
+  readonly y: Variable;
+  private head = 0;
+
+  private inTicks = false;
+  private tickProducts = 0;
+  /** From the product of two ticks to UNIT². */
+  private tickWorth = 1;
+
+  private inSums = false;
+  private readonly products = new ProductSum();
+  private readonly size = new ProductSum();
+  private readonly result = new ProductSum();
+  /** Pushes until the window is next looked at for a way into ticks. */
+  private patience: number;
+
+  private constructor(
+    readonly length: number,
+    paired: boolean,
+  ) {
+    this.x = new Variable(length);
+    this.y = paired ? new Variable(length) : this.x;
+    this.size.set(length);
+    this.patience = length;
+  }
+
+  static ofPairs(length: number): Comoment {
+    return new Comoment(length, true);
+  }
+
+  /** Of one series with itself, which is n² times its variance. */
+  static ofSquares(length: number): Comoment {
+    return new Comoment(length, false);
+  }
+
+  push(x: number, y = x): void {
+    this.x.entering = x;
+    this.y.entering = y;
+    this.advance();
+  }
+
+  private advance(): void {
+    const { x, y, head } = this;
+    x.leaving = x.window[head];
+    y.leaving = y.window[head];
+    x.window[head] = x.entering;
+    y.window[head] = y.entering;
+    this.head = head + 1 === this.length ? 0 : head + 1;
+
+    if (this.inTicks && x.fits && y.fits) this.slideTicks();
+    else if (this.inTicks || --this.patience === 0) this.retune();
+    else if (this.inSums) this.slideSums();
+
+    if (this.inTicks) this.readTicks();
+    else if (this.inSums) this.readSums();
+  }
+
+  private slideTicks(): void {
+    const { x, y } = this;
+    const xIn = x.ticks(x.entering);
+    const xOut = x.ticks(x.leaving);
+    const yIn = y.ticks(y.entering);
+    const yOut = y.ticks(y.leaving);
+    this.tickProducts = this.tickProducts - xOut * yOut + xIn * yIn;
+    x.tickSum += xIn - xOut;
+    if (y !== x) y.tickSum += yIn - yOut;
+  }
+
+  private readTicks(): void {
+    const { x, y, length } = this;
+    this.value = (length * this.tickProducts - x.tickSum * y.tickSum) * this.tickWorth + 0;
+    x.lead = (length * x.ticks(x.entering) - x.tickSum) * (UNIT / x.scale);
+    if (y !== x) y.lead = (length * y.ticks(y.entering) - y.tickSum) * (UNIT / y.scale);
+  }
+
+  private retune(): void {
+    const { x, y, length } = this;
+    this.patience = length;
+    this.inTicks = x.tune() && (y === x || y.tune());
+    if (this.inTicks) {
+      this.tickWorth = (UNIT / x.scale) * (UNIT / y.scale);
+      this.tickProducts = 0;
+      for (let i = 0; i < length; i++) this.tickProducts += x.ticks(x.window[i]) * y.ticks(y.window[i]);
+    } else if (this.inSums) this.slideSums();
+    else this.refillSums();
+    this.inSums = !this.inTicks;
+  }
+
+  private refillSums(): void {
+    const { x, y, head, length } = this;
+    x.clear();
+    y.clear();
+    this.products.clear();
+    for (let i = head; i < head + length; i++) {
+      x.entering = x.window[i % length];
+      y.entering = y.window[i % length];
+      this.exchange(1);
+    }
+  }
+
+  private slideSums(): void {
+    this.exchange(-1);
+    this.exchange(1);
+  }
+
+  private exchange(sign: number): void {
+    const { x, y } = this;
+    x.exchange(sign);
+    if (y !== x) y.exchange(sign);
+    this.products.addProduct(x.term, y.term, sign);
+  }
+
+  private readSums(): void {
+    const { x, y, result } = this;
+    result.clear();
+    result.addProduct(this.size, this.products, 1);
+    result.addProduct(x.sum, y.sum, -1);
+    result.round();
+    this.value = x.unusable + y.unusable > 0 ? Number.NaN : result.value;
+    this.readLead(x);
+    if (y !== x) this.readLead(y);
+  }
+
+  private readLead(variable: Variable): void {
+    const { result } = this;
+    result.clear();
+    result.addProduct(this.size, variable.term, 1);
+    result.addSum(variable.sum, -1);
+    result.round();
+    variable.lead = variable.unusable > 0 ? Number.NaN : result.value;
+  }
+}

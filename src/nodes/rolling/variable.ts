@@ -1,0 +1,90 @@
+import { fitsScale, MAX_TICKS, nearest, scaleWithin } from "../../core/decimal.js";
+import { ProductSum } from "./product-sum.js";
+
+/** Moments count in 1 ÷ UNIT. This is the largest power of ten whose square is a double. */
+export const UNIT = 1e11;
+/** Past this, the products of a long window could overflow. */
+const HUGE = 1e130;
+/** The square of a whole number under this is exact. */
+const MAX_ROOT = 94_906_265;
+
+/** One of a `Comoment`'s two series: its window, and its sum both in ticks and error-free. */
+export class Variable {
+  /** n × (the newest value − the mean) × UNIT, rounded once. */
+  lead = Number.NaN;
+  entering = Number.NaN;
+  leaving = Number.NaN;
+  readonly window: Float64Array;
+
+  /** Ticks to the unit. */
+  scale = 1;
+  /** Ticks are counted from here, which keeps their squares small. */
+  private origin = 0;
+  private readonly reach: number;
+  tickSum = 0;
+
+  readonly sum = new ProductSum();
+  /** The value last given to `exchange`, times UNIT. */
+  readonly term = new ProductSum();
+  /** How many values in `sum` were NaN or too large, and stand there as 0. */
+  unusable = 0;
+  private readonly digits = new ProductSum();
+  private readonly factor = new ProductSum();
+
+  constructor(length: number) {
+    this.window = new Float64Array(length);
+    this.reach = MAX_ROOT / length;
+  }
+
+  /** Whether `entering` is a whole number of ticks, near enough to the origin. */
+  get fits(): boolean {
+    const ticks = nearest(this.entering * this.scale);
+    return ticks / this.scale === this.entering && Math.abs(ticks - this.origin) < this.reach;
+  }
+
+  ticks(value: number): number {
+    return nearest(value * this.scale) - this.origin;
+  }
+
+  /** Looks for a scale and an origin that hold the window with room to spare, and says whether it found them. */
+  tune(): boolean {
+    const { window } = this;
+    let scale = 1;
+    let low = Infinity;
+    let high = -Infinity;
+    for (let i = 0; i < window.length; i++) {
+      while (scale <= UNIT && !fitsScale(window[i], scale)) scale *= 10;
+      if (scale > UNIT) return false;
+      low = Math.min(low, window[i]);
+      high = Math.max(high, window[i]);
+    }
+    if ((high - low) * scale + 2 > this.reach || Math.max(high, -low) * scale + this.reach >= MAX_TICKS) return false;
+    this.scale = scale;
+    this.origin = nearest(((low + high) / 2) * scale);
+    this.tickSum = 0;
+    for (let i = 0; i < window.length; i++) this.tickSum += this.ticks(window[i]);
+    return true;
+  }
+
+  clear(): void {
+    this.sum.clear();
+    this.unusable = 0;
+  }
+
+  /** Adds `entering` to the error-free sum if `sign` is 1, or takes `leaving` from it if it is −1. */
+  exchange(sign: number): void {
+    const { term, digits, factor } = this;
+    const value = sign > 0 ? this.entering : this.leaving;
+    term.clear();
+    if (!(Math.abs(value) < HUGE)) {
+      this.unusable += sign;
+      return;
+    }
+    const scale = Math.min(UNIT, scaleWithin(Math.abs(value), MAX_TICKS));
+    const decimal = fitsScale(value, scale);
+    digits.set(decimal ? nearest(value * scale) : value);
+    factor.set(decimal ? UNIT / scale : UNIT);
+    term.addProduct(digits, factor, 1);
+    this.sum.addSum(term, sign);
+  }
+}
