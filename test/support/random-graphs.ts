@@ -23,6 +23,15 @@ export const NUMBERS = {
   div: (pick) => aura.div(pick.number(), pick.operand()),
   sign: (pick) => aura.sign(pick.number()),
   cross: (pick) => aura.cross(pick.number(), pick.operand()),
+  max: (pick) => aura.max(pick.number(), pick.operand()),
+  round: (pick) => aura.round(pick.number(), 3),
+  select: (pick) => aura.select(pick.condition(), pick.number(), pick.operand()),
+  filter: (pick) => aura.filter(pick.number(), pick.condition()),
+  together: (pick) => aura.together(pick.number(), pick.number()).b,
+  change: (pick) => aura.change(pick.number(), pick.length()),
+  barsSince: (pick) => aura.barsSince(pick.condition()),
+  valueWhen: (pick) => aura.valueWhen(pick.condition(), pick.operand()),
+  timeOfDay: (pick) => aura.timeOfDay(pick.bars.time),
   delay: (pick) => aura.delay(pick.number()),
   feedback: (pick) => aura.feedback(0, (last) => aura.div(aura.add(last, pick.number()), 2)),
 };
@@ -30,6 +39,8 @@ export const NUMBERS = {
 /** Nodes that give a condition. */
 export const CONDITIONS = {
   gt: (pick) => aura.gt(pick.number(), pick.operand()),
+  crossAbove: (pick) => aura.crossAbove(pick.number(), pick.operand()),
+  and: (pick) => aura.and(pick.condition(), aura.not(pick.condition())),
   lt: (pick) => aura.lt(pick.number(), pick.operand()),
 };
 

@@ -6,6 +6,7 @@ import { specialise } from "../../core/specialise.js";
 
 type Unary = (a: number) => number;
 type Binary = (a: number, b: number) => number;
+type Ternary = (a: number, b: number, c: number) => number;
 
 /** The behaviour of a node without state that emits `apply(a)`. One object serves all its instances. */
 export function unary(apply: Unary): () => Behaviour {
@@ -15,6 +16,11 @@ export function unary(apply: Unary): () => Behaviour {
 /** Likewise for `apply(a, b)`. */
 export function binary(apply: Binary): () => Behaviour {
   return lazy(() => specialise(binaryBehaviour)(apply));
+}
+
+/** Likewise for `apply(a, b, c)`. A condition arrives as 1 or 0. */
+export function ternary(apply: Ternary): () => Behaviour {
+  return lazy(() => specialise(ternaryBehaviour)(apply));
 }
 
 function unaryBehaviour(apply: Unary): Behaviour {
@@ -43,6 +49,23 @@ function binaryBehaviour(apply: Binary): Behaviour {
       const b = block.input(1);
       const out = block.output();
       for (let i = from; i < to; i++) out[i] = apply(a[i], b[i]);
+      block.emitFrom(from);
+    },
+  };
+}
+
+function ternaryBehaviour(apply: Ternary): Behaviour {
+  return {
+    eval(ctx: Ctx): void {
+      ctx.emit(apply(ctx.f64(0), ctx.f64(1), ctx.f64(2)));
+    },
+    kernel(block: Block): void {
+      const { from, to } = block;
+      const a = block.input(0);
+      const b = block.input(1);
+      const c = block.input(2);
+      const out = block.output();
+      for (let i = from; i < to; i++) out[i] = apply(a[i], b[i], c[i]);
       block.emitFrom(from);
     },
   };

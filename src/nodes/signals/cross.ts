@@ -6,7 +6,7 @@ import { define } from "../../stream/define.js";
 import { simd, sketchOf } from "../simd/kernels.js";
 
 /** The sign of a − b, or 0 if they are equal or either is NaN. */
-function sideOf(a: number, b: number): number {
+export function sideOf(a: number, b: number): number {
   return a > b ? 1 : a < b ? -1 : 0;
 }
 

@@ -1,0 +1,132 @@
+import type { Block } from "../../core/block.js";
+import type { Ctx } from "../../core/ctx.js";
+import {
+  decimalPlaces,
+  divDecimal,
+  isShort,
+  MAX_PLACES,
+  MAX_TICKS,
+  mulDecimal,
+  nearest,
+  powerOfTen,
+  scaleWithin,
+} from "../../core/decimal.js";
+import type { Behaviour } from "../../core/node.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { binary, ternary, unary } from "./pointwise.js";
+import { portableExp, portableLog, portablePow } from "./portable.js";
+
+const ONE = [input.f64("a")] as const;
+const TWO = [input.f64("a"), input.f64("b")] as const;
+
+/** The root of a short decimal, if it is one itself, has at most half the digits. */
+const MAX_ROOT_TICKS = Math.sqrt(MAX_TICKS);
+
+function sqrtDecimal(a: number): number {
+  const root = Math.sqrt(a);
+  const scale = scaleWithin(root, MAX_ROOT_TICKS);
+  const short = nearest(root * scale) / scale;
+  return mulDecimal(short, short) === a && isShort(a) ? short : root;
+}
+
+function powDecimal(base: number, exponent: number): number {
+  if (exponent === 0.5) return sqrtDecimal(base);
+  const power = portablePow();
+  const places = Number.isInteger(exponent) ? decimalPlaces(base) : -1;
+  const times = Math.abs(exponent);
+  if (places < 0 || places * times > MAX_PLACES) return power(base, exponent);
+  const ticks = power(nearest(base * powerOfTen(places)), times);
+  if (Math.abs(ticks) >= MAX_TICKS) return power(base, exponent);
+  const exact = nearest(ticks) / powerOfTen(places * times);
+  return exponent < 0 ? divDecimal(1, exact) : exact;
+}
+
+class Round implements Behaviour {
+  constructor(private readonly scale: number) {}
+
+  eval(ctx: Ctx): void {
+    ctx.emit(this.apply(ctx.f64(0)));
+  }
+
+  kernel(block: Block): void {
+    const { from, to } = block;
+    const a = block.input(0);
+    const out = block.output();
+    for (let i = from; i < to; i++) out[i] = this.apply(a[i]);
+    block.emitFrom(from);
+  }
+
+  private apply(a: number): number {
+    const ticks = mulDecimal(Math.abs(a), this.scale);
+    return ticks < Number.MAX_SAFE_INTEGER ? (Math.sign(a) * Math.round(ticks)) / this.scale : a;
+  }
+}
+
+export const neg = define({ name: "neg", summary: "−a.", inputs: ONE, create: unary((a) => 0 - a) });
+
+export const abs = define({ name: "abs", summary: "a without its sign.", inputs: ONE, create: unary(Math.abs) });
+
+export const min = define({
+  name: "min",
+  summary: "The lesser of a and b; NaN if either is.",
+  inputs: TWO,
+  create: binary(Math.min),
+});
+
+export const max = define({
+  name: "max",
+  summary: "The greater of a and b; NaN if either is.",
+  inputs: TWO,
+  create: binary(Math.max),
+});
+
+export const clamp = define({
+  name: "clamp",
+  summary: "a, raised to `low` and then lowered to `high`.",
+  inputs: [input.f64("a"), input.f64("low"), input.f64("high")],
+  create: ternary((a, low, high) => Math.min(Math.max(a, low), high)),
+});
+
+export const floor = define({
+  name: "floor",
+  summary: "The greatest whole number not above a.",
+  inputs: ONE,
+  create: unary(Math.floor),
+});
+
+export const round = define({
+  name: "round",
+  summary: "a to that many decimal places. Halves go away from zero, so 1.005 to two places is 1.01.",
+  inputs: ONE,
+  args: [arg.int("places", { min: 0, max: MAX_PLACES, default: 0 })],
+  create: (places) => new Round(powerOfTen(places)),
+});
+
+export const sqrt = define({
+  name: "sqrt",
+  summary: "The square root, exact in decimal where it is short.",
+  inputs: ONE,
+  create: unary(sqrtDecimal),
+});
+
+export const pow = define({
+  name: "pow",
+  summary: "a to the power b, exact in decimal where b is whole and the result is short.",
+  inputs: TWO,
+  create: binary(powDecimal),
+});
+
+export const log = define({
+  name: "log",
+  summary: "The natural logarithm.",
+  inputs: ONE,
+  create: unary((a) => portableLog()(a)),
+});
+
+export const exp = define({
+  name: "exp",
+  summary: "e to the power a.",
+  inputs: ONE,
+  create: unary((a) => portableExp()(a)),
+});

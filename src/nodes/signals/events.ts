@@ -1,0 +1,85 @@
+import type { Block } from "../../core/block.js";
+import type { Ctx } from "../../core/ctx.js";
+import type { Behaviour } from "../../core/node.js";
+import { input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+
+/** The first firing at which the condition in slot 0 holds, or the block's end. */
+function firstTrue(block: Block): number {
+  const condition = block.input(0);
+  let i = block.from;
+  while (i < block.to && condition[i] === 0) i++;
+  return i;
+}
+
+class BarsSince implements Behaviour {
+  private happened = false;
+  private bars = 0;
+
+  eval(ctx: Ctx): void {
+    this.happened ||= ctx.bool(0);
+    if (!this.happened) return;
+    this.bars = ctx.bool(0) ? 0 : this.bars + 1;
+    ctx.emit(this.bars);
+  }
+
+  kernel(block: Block): void {
+    const { to } = block;
+    const condition = block.input(0);
+    const out = block.output();
+    const first = this.happened ? block.from : firstTrue(block);
+    let { bars } = this;
+    for (let i = first; i < to; i++) {
+      bars = condition[i] === 1 ? 0 : bars + 1;
+      out[i] = bars;
+    }
+    this.bars = bars;
+    this.happened = first < to;
+    block.emitFrom(first);
+  }
+}
+
+class ValueWhen implements Behaviour {
+  private happened = false;
+  private value = Number.NaN;
+
+  eval(ctx: Ctx): void {
+    if (ctx.bool(0)) {
+      this.happened = true;
+      this.value = ctx.f64(1);
+    }
+    if (this.happened) ctx.emit(this.value);
+  }
+
+  kernel(block: Block): void {
+    const { to } = block;
+    const condition = block.input(0);
+    const source = block.input(1);
+    const out = block.output();
+    const first = this.happened ? block.from : firstTrue(block);
+    let { value } = this;
+    for (let i = first; i < to; i++) {
+      if (condition[i] === 1) value = source[i];
+      out[i] = value;
+    }
+    this.value = value;
+    this.happened = first < to;
+    block.emitFrom(first);
+  }
+}
+
+export const barsSince = define({
+  name: "barsSince",
+  summary: "How many of the condition's bars have passed since it held: 0 while it does. Silent until it first holds.",
+  inputs: [input.bool("condition")],
+  sparse: true,
+  create: () => new BarsSince(),
+});
+
+export const valueWhen = define({
+  name: "valueWhen",
+  summary: "The source as it stood when the condition last held, on every bar. Silent until it first holds.",
+  inputs: [input.bool("condition"), input.f64("source")],
+  sparse: true,
+  create: () => new ValueWhen(),
+});

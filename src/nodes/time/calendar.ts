@@ -1,0 +1,53 @@
+import type { Ctx } from "../../core/ctx.js";
+import type { Behaviour } from "../../core/node.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { MILLIS_PER_DAY, MILLIS_PER_MINUTE, toMillis } from "../../time/units.js";
+import { Zone } from "../../time/zone.js";
+import { withCheck } from "../with-check.js";
+
+/** 1970-01-01 was a Thursday. */
+const EPOCH_DAYS_AFTER_MONDAY = 3;
+
+/** A remainder that is never negative, as times before 1970 need. */
+function modulo(value: number, by: number): number {
+  return ((value % by) + by) % by;
+}
+
+/** Emits one reading of a zone's clock. Times do not fit a kernel's arrays, and a batch shares the node anyway. */
+class WallClock implements Behaviour {
+  constructor(
+    private readonly zone: Zone,
+    private readonly read: (wall: number) => number,
+  ) {}
+
+  eval(ctx: Ctx): void {
+    ctx.emit(this.read(this.zone.toWall(toMillis(ctx.timestamp(0)))));
+  }
+}
+
+const zoned = { inputs: [input.timestamp("time")], args: [arg.text("zone", { default: "UTC" })] } as const;
+const checkZone = (_time: unknown, zone = "UTC"): Zone => new Zone(zone);
+
+const minuteOf = (wall: number): number => modulo(wall, MILLIS_PER_DAY) / MILLIS_PER_MINUTE;
+const weekdayOf = (wall: number): number => modulo(Math.floor(wall / MILLIS_PER_DAY) + EPOCH_DAYS_AFTER_MONDAY, 7) + 1;
+
+export const timeOfDay = withCheck(
+  define({
+    ...zoned,
+    name: "timeOfDay",
+    summary: "The zone's clock at a label such as `bars.time`, in minutes from midnight: 09:30 is 570.",
+    create: (zone) => new WallClock(new Zone(zone), minuteOf),
+  }),
+  checkZone,
+);
+
+export const dayOfWeek = withCheck(
+  define({
+    ...zoned,
+    name: "dayOfWeek",
+    summary: "The zone's weekday at a label such as `bars.time`: Monday is 1 and Sunday 7.",
+    create: (zone) => new WallClock(new Zone(zone), weekdayOf),
+  }),
+  checkZone,
+);
