@@ -2,7 +2,12 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^aura-sim$/, replacement: fileURLToPath(new URL("src/index.ts", import.meta.url)) }] },
+  resolve: {
+    alias: [
+      { find: /^aura-sim$/, replacement: fileURLToPath(new URL("src/index.ts", import.meta.url)) },
+      { find: /^aura-sim\/testing$/, replacement: fileURLToPath(new URL("src/testing.ts", import.meta.url)) },
+    ],
+  },
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",

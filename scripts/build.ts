@@ -6,7 +6,7 @@ rmSync("dist", { recursive: true, force: true });
 
 // One bundle per entry point, sharing chunks: Node loads a few large files far faster than many small ones.
 await build({
-  entryPoints: { index: "src/index.ts", aura: "src/cli/main.ts", worker: "workers/farm.ts" },
+  entryPoints: { index: "src/index.ts", testing: "src/testing.ts", aura: "src/cli/main.ts", worker: "workers/farm.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -14,7 +14,7 @@ const LAYERS: Record<string, readonly string[]> = {
   farm: ["core", "time", "engine", "nodes", "strategy", "trading", "data"],
 };
 /** These sit on top and may import anything. */
-const TOP = ["cli", "index.ts", "testing.ts"];
+const TOP = ["cli", "index.ts", "testing", "testing.ts"];
 
 const IMPORT = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 

@@ -25,6 +25,7 @@ test("the packed package works in an empty folder", { timeout: 300_000 }, async 
     "package.json": "{}",
     "bars.csv": toCsv(data),
     "mine.ts": HONEST,
+    "check.mjs": 'import { sma } from "aura-sim"; import { checkNode } from "aura-sim/testing"; checkNode(sma);',
     "script.mjs": `import { sweep } from "aura-sim";
       console.log((await sweep("mine.ts", { data: "bars.csv", params: { length: "2..9" } })).digest);`,
   });
@@ -37,6 +38,8 @@ test("the packed package works in an empty folder", { timeout: 300_000 }, async 
   const { best } = await sweep("sma-cross", { data, params: { fast: 1, slow: "2..9" } });
   expect(swept).toMatchObject({ sets: 8, best: { params: { length: best.params.slow }, metrics: best.metrics } });
   expect(shell("node script.mjs", app)).toBe(`${swept.digest}\n`);
+
+  expect(shell("node check.mjs", app)).toBe("");
 
   const installed = join(app, "node_modules/aura-sim");
   const { exports } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));

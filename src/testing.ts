@@ -1,0 +1,1 @@
+export { type CheckOptions, checkNode, NodeCheckError, type NodeRule } from "./testing/check-node.js";

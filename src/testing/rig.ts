@@ -1,0 +1,98 @@
+import { type ArgValue, type NodeDefinition, slotsOf } from "../core/definition.js";
+import { isWide } from "../core/scalar.js";
+import { BlockExecutor } from "../engine/block/executor.js";
+import { Circuit } from "../engine/circuit.js";
+import { planGraph } from "../engine/plan.js";
+import { createBehaviour, type NodeTemplate, type Template, toInstance } from "../engine/template.js";
+import type { Trial } from "./inputs.js";
+
+/** What each output emitted in each cycle, if anything. A condition is 1 or 0. */
+export type Transcript = (number | bigint | undefined)[][];
+
+/** One node wired straight to made-up inputs, to be run by either executor. */
+export class Rig {
+  private readonly template: Template;
+  private readonly outputs: readonly number[];
+
+  constructor(
+    definition: NodeDefinition,
+    private readonly args: readonly ArgValue[],
+    private readonly trials: readonly Trial[],
+    private readonly cycles: number,
+  ) {
+    const { name, output, firing, lookback, create } = definition;
+    const slots = slotsOf(definition);
+    const node: NodeTemplate = {
+      label: name,
+      type: name,
+      schema: { inputs: slots.map((slot) => ({ ...slot, lookback: 1 })), output, firing },
+      inputs: slots.map((_, source) => ({ source })),
+      args,
+      foreign: true,
+      lookback,
+      create,
+    };
+    const sources = trials.map(({ kind, constant }, slot) => ({ label: slots[slot].name, kind, quiet: constant }));
+    const graph = { sources, nodes: [node] };
+    this.template = { ...graph, plan: planGraph(graph) };
+    this.outputs = this.template.plan.nodes[0].outputs;
+  }
+
+  /** Runs `eval` cycle by cycle. `meanwhile` is called between cycles. */
+  byCycle(meanwhile?: () => void): Transcript {
+    const transcript = this.blank();
+    const step = this.stepper(transcript);
+    for (let cycle = 0; cycle < this.cycles; cycle++) {
+      step();
+      meanwhile?.();
+    }
+    return transcript;
+  }
+
+  /** Makes an instance, and returns a function that runs its next cycle. */
+  stepper(transcript: Transcript = this.blank()): () => void {
+    const { template, trials, outputs } = this;
+    const [node] = template.nodes;
+    const args = [...this.args];
+    const circuit = new Circuit(template.plan, [0], [toInstance(node, args, createBehaviour(node, args))]);
+    const rows = trials.map(() => 0);
+    return () => {
+      const { cycle } = circuit;
+      trials.forEach(({ schedule, values, firstRow }, wire) => {
+        const row = rows[wire];
+        if (row === schedule.rows || (schedule.cycles?.[row] ?? row) !== cycle || rows[wire]++ < firstRow) return;
+        const column = circuit.column(wire);
+        if (values instanceof BigInt64Array) column.pushWide(values, row);
+        else column.pushNumber(values[row]);
+        column.stamp = cycle;
+      });
+      circuit.step();
+      outputs.forEach((wire, output) => {
+        const column = circuit.column(wire);
+        if (column.stamp !== cycle) return;
+        transcript[output][cycle] = isWide(column.kind) ? (column.read(0) as bigint) : column.newest;
+      });
+      circuit.cycle++;
+    };
+  }
+
+  /** Runs as a sweep would: through the kernel, if there is one. */
+  byBlock(blockSize: number): Transcript {
+    const transcript = this.blank();
+    const executor = new BlockExecutor(this.template, { blockSize });
+    const lanes = executor.add([], this.outputs);
+    executor.run(this.trials, this.cycles, () => {
+      lanes.forEach(({ from, to, cycles, storage }, output) => {
+        const values = isWide(this.template.plan.wires[this.outputs[output]].kind) ? storage.wide : storage.values;
+        for (let i = from; i < to; i++) transcript[output][cycles[i]] = values[i];
+      });
+    });
+    const failure = executor.failure(0);
+    if (failure) throw failure;
+    return transcript;
+  }
+
+  private blank(): Transcript {
+    return this.outputs.map(() => new Array(this.cycles).fill(undefined));
+  }
+}
