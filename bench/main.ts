@@ -1,0 +1,37 @@
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { Argument, program } from "commander";
+import { type Section, withContext } from "./support/context.js";
+
+/** To add a section, write a file whose default export is a `Section`, and list it here. */
+const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
+  sim: () => import("./sim.js"),
+  executor: () => import("./executor.js"),
+  farm: () => import("./farm.js"),
+  "user-node": () => import("./user-node.js"),
+  sweep: () => import("./sweep.js"),
+  "many-sets": () => import("./many-sets.js"),
+  "many-bars": () => import("./many-bars.js"),
+  startup: () => import("./startup.js"),
+};
+
+program
+  .name("npm run bench --")
+  .addArgument(new Argument("[sections...]", "the default is all of them").choices(Object.keys(SECTIONS)))
+  .option("--quick", "one small round, which shows that a section works and not how fast it is")
+  .parse();
+const { quick = false } = program.opts();
+
+const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(
+  `${availableParallelism()} cores (${cpus()[0]?.model}, ${process.arch}), ${memory}, ${process.platform}, Node ${process.version}`,
+);
+console.log(
+  quick
+    ? "A quick run: these figures mean nothing."
+    : "Contenders take turns. Times are medians, and a ratio is the time per unit of work over the first row's.",
+);
+
+for (const name of program.args.length > 0 ? program.args : Object.keys(SECTIONS)) {
+  console.log(`\n# ${name}`);
+  await withContext(quick, (await SECTIONS[name]()).default);
+}

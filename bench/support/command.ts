@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process";
+import { inProject } from "./context.js";
+
+/** What a process printed, and what probe.cjs saw it use. */
+export interface Usage {
+  readonly stdout: string;
+  readonly peakMb: number;
+  /** The main thread's share of the CPU time. Only Linux tells. */
+  readonly mainShare?: number;
+}
+
+/** Runs a program to its end, and throws unless it succeeds. */
+export function execute(file: string, args: readonly string[], cwd?: string): string {
+  return execFileSync(file, args, { cwd, encoding: "utf8", stdio: "pipe" });
+}
+
+/** Runs Node in a process of its own. */
+export function node(args: readonly string[], cwd: string): Usage {
+  const lines = execute(process.execPath, ["--require", inProject("bench/support/probe.cjs"), ...args], cwd)
+    .trimEnd()
+    .split("\n");
+  return { ...JSON.parse(lines.pop() as string), stdout: lines.join("\n") };
+}
+
+/** Runs the built command. */
+export function command(args: readonly string[], cwd: string): Usage {
+  return node([inProject("dist/aura.js"), ...args], cwd);
+}
+
+export function peakMb(turns: readonly Usage[]): number {
+  return Math.max(...turns.map((turn) => turn.peakMb));
+}

@@ -1,0 +1,42 @@
+import { Player } from "../../src/engine/player.js";
+import { createSim } from "../../src/engine/template.js";
+import { Sets } from "../../src/farm/grid/sets.js";
+import { Setup, type SetupOptions } from "../../src/farm/setup.js";
+import { runBatch } from "../../src/farm/work/batch.js";
+import { programFor } from "../../src/farm/work/context.js";
+import { feedsFor } from "../../src/trading/feeds.js";
+
+/** A grid made ready for either executor, in this thread and with no farm around it. */
+export interface Executors {
+  readonly sets: number;
+  /** Runs the grid's first sets, broker included, and records nothing. */
+  onSim(sets: number): void;
+  /** Runs the whole grid as one batch, and returns the trades made. */
+  onBlocks(): number;
+}
+
+export async function prepare(strategy: string, options: SetupOptions): Promise<Executors> {
+  const setup = await Setup.prepare(strategy, options);
+  const { width, variants } = setup.grid;
+  const [{ catalog }] = variants;
+  const job = setup.localJob(variants[0]);
+  const grid = new Sets(setup.grid, setup.terms);
+  const [{ rows }] = grid.slabs(grid.count);
+  return {
+    sets: grid.count,
+    onSim(sets) {
+      for (let set = 0; set < sets; set++) {
+        const { template, intakes } = programFor(job, catalog, 0);
+        const { sim } = createSim(template, rows.subarray(set * width, (set + 1) * width));
+        new Player(sim, feedsFor(intakes, job.timeline)).playTo(job.timeline.cycles);
+      }
+    },
+    onBlocks() {
+      const { metrics, failures } = runBatch({ kind: "batch", job, sets: grid.count, rows }, { catalog, tick() {} });
+      if (failures.length > 0) throw new Error(failures[0][1]);
+      let trades = 0;
+      for (let i = setup.metrics.indexOf("trades"); i < metrics.length; i += setup.metrics.length) trades += metrics[i];
+      return trades;
+    },
+  };
+}
