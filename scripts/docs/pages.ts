@@ -1,8 +1,12 @@
+import { limitsPage } from "./limits.js";
 import { metricsPage } from "./metrics.js";
+import { optionsPage } from "./options.js";
 
 /** The pages under docs/ that are made from the source. To add one, list its function here. */
 const PAGES: Record<string, () => string> = {
+  "limits.md": limitsPage,
   "metrics.md": metricsPage,
+  "options.md": optionsPage,
 };
 
 const NOTICE = "<!-- Written by `npm run docs` from scripts/docs. Edits here are overwritten. -->";

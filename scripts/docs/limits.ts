@@ -1,0 +1,52 @@
+import { formatCount, LIMITS } from "../../src/core/limits.js";
+import { MAX_LEGS } from "../../src/trading/assembly/protocol.js";
+import { table } from "./markdown.js";
+
+const MEANINGS: Record<keyof typeof LIMITS, string> = {
+  gridPoints: "Points in a grid, before `where` drops any",
+  axisValues: "Values of one parameter",
+  variants: "Combinations of `choice` parameters in a sweep",
+  lookback: "A node's length or lookback",
+  graphNodes: "Nodes in a strategy",
+  blueprintBytes: "Bytes in a blueprint file",
+  blueprintNesting: "Levels of nesting in a blueprint",
+  cycles: "Rows of all sources, times one more than the number of resamplings",
+  spanYears: "Years in a span, such as a bar length",
+  workers: "Worker threads",
+};
+
+export function limitsPage(): string {
+  const sizes = Object.entries(MEANINGS).map(([name, meaning]) => [
+    meaning,
+    formatCount(LIMITS[name as keyof typeof LIMITS]),
+  ]);
+  return `# Limits
+
+## Sizes
+
+Input past one of these is refused, with a message that names the limit.
+
+${table(["What", "At most"], [...sizes, ["Traded sources in a strategy", formatCount(MAX_LEGS)]])}
+
+## Memory and time
+
+- Prices must fit in memory: 8 bytes a row for the time and for each column, held once for all threads.
+- A run keeps its equity, trades and plots for every bar. A sweep keeps none of them.
+- The library's \`sweep\` keeps a row for each set, unless it is given \`onRows\`. The command keeps only the best.
+- Times are 64-bit nanoseconds, which reach from September 1677 to April 2262.
+
+## Strategy files
+
+- A strategy file, and what it imports, cannot use top-level \`await\`: it is loaded as CommonJS, which starts sooner.
+- Define your own nodes at the top level of a module, and not in the script that starts the sweep. Workers find a node
+  by loading its module again.
+- A strategy file is a program, and runs with your permissions. A blueprint holds no code, and loads only the modules
+  that you name with \`--nodes\`.
+- A blueprint keeps \`where\` and \`derive\` only if each is a single expression of the parameters.
+
+## The model
+
+Financing, dividends, margin calls, partial fills and market impact are not modelled. See
+[the rules of the simulation](simulation.md), and [where determinism ends](determinism.md#limits).
+`;
+}
