@@ -41,6 +41,7 @@ export class Leg {
   }
 
   /** Settles a bar: first the instruction that is due at its open, then the protective exits. */
+  @inline
   trade(row: i32): void {
     const leg = this.leg;
     const market = marketOf(leg);
@@ -59,6 +60,7 @@ export class Leg {
   }
 
   /** Carries out an instruction at the row's open or close. A limit or stop price holds back only the entry. */
+  @inline
   execute(order: Order, row: i32, atClose: bool): void {
     const position = positionOf(this.leg);
     const target = order.target;

@@ -37,6 +37,7 @@ export class Position {
   trades: i32;
 
   /** Starts a trade, if the account can afford any of it. A reversal is one fill, whose fee `close` has paid. */
+  @inline
   open(order: Order, price: f64, row: i32, atClose: bool, reversal: bool): void {
     const market = marketOf(this.leg);
     const target = order.target;
@@ -69,6 +70,7 @@ export class Position {
     this.fill(order.target, units, price, units === this.units ? 0 : market.fee);
   }
 
+  @inline
   close(price: f64, row: i32, reason: Reason): void {
     account().markBefore(row);
     this.fill(0, 0, price, marketOf(this.leg).fee);
