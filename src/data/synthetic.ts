@@ -1,5 +1,6 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { InputError } from "../core/errors.js";
 import { type Prices, sharedArray } from "../core/prices.js";
 import { parseTime } from "../time/iso.js";
 import { addSpan, parseSpan } from "../time/units.js";
@@ -22,10 +23,12 @@ const TICKS = 100_000;
 const FIRST_PRICE = 120_000;
 const FLOOR = 10_000;
 const STEPS = 4;
+const LAST_TIME = (1n << 63n) - 1n;
 
 /** Made-up five-decimal bars from 2020 on: the same for the same seed, on any machine. */
 export function syntheticBars(options: SyntheticOptions): Prices {
   const { bars, seed = 1, barLength = "1h", volatility = 60, trend = 0, trendBars = 200 } = options;
+  if (!Number.isInteger(bars) || bars < 1) throw new InputError(`bars must be a whole number from 1, not ${bars}`);
   const random = xoroshiro128plus(seed);
   // Close seeds give related first draws.
   random.jump();
@@ -40,6 +43,11 @@ export function syntheticBars(options: SyntheticOptions): Prices {
     if (uniformInt(random, 1, trendBars) === 1) drift = -drift;
     time[row] = label;
     label = addSpan(label, span);
+    if (label > LAST_TIME) {
+      throw new InputError(
+        `only ${row} bars of ${barLength} fit before times end in 2262; ask for fewer or shorter bars`,
+      );
+    }
     open[row] = high[row] = low[row] = price / TICKS;
     for (let step = 0; step < STEPS; step++) {
       price = FLOOR + Math.abs(price - FLOOR + drift + uniformInt(random, -volatility, volatility));
