@@ -1,11 +1,13 @@
 import { limitsPage } from "./limits.js";
 import { metricsPage } from "./metrics.js";
+import { nodesPage } from "./nodes.js";
 import { optionsPage } from "./options.js";
 
 /** The pages under docs/ that are made from the source. To add one, list its function here. */
 const PAGES: Record<string, () => string> = {
   "limits.md": limitsPage,
   "metrics.md": metricsPage,
+  "nodes.md": nodesPage,
   "options.md": optionsPage,
 };
 

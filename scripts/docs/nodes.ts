@@ -1,0 +1,84 @@
+import { type ArgDefinition, type NodeDefinition, slotsOf } from "../../src/core/definition.js";
+import { LIMITS } from "../../src/core/limits.js";
+import { outputNames } from "../../src/core/node.js";
+import { STANDARD_NODES } from "../../src/nodes/catalog.js";
+import * as indicators from "../../src/nodes/indicators/index.js";
+import * as arithmetic from "../../src/nodes/math/arithmetic.js";
+import * as conditions from "../../src/nodes/math/conditions.js";
+import * as functions from "../../src/nodes/math/functions.js";
+import * as calendar from "../../src/nodes/time/calendar.js";
+import { definitionOf, signatureOf } from "../../src/stream/define.js";
+import { table } from "./markdown.js";
+
+/** A node that none of these modules exports is listed under signals. */
+const GROUPS = {
+  Arithmetic: { ...arithmetic, ...functions },
+  Conditions: conditions,
+  Signals: {},
+  Time: calendar,
+  Indicators: indicators,
+};
+
+const EXAMPLE_LENGTH = 10;
+
+function groupOf(definition: NodeDefinition): string {
+  const exports = (module: object): boolean => Object.values(module).map(definitionOf).includes(definition);
+  return Object.entries(GROUPS).find(([, module]) => exports(module))?.[0] ?? "Signals";
+}
+
+function gives(definition: NodeDefinition): string {
+  const names = outputNames(definition).map((name) => `\`${name}\``);
+  const what = names.join(", ") || (definition.output === "bool" ? "condition" : "number");
+  return definition.sparse ? `${what}, sparse` : what;
+}
+
+function bounds({ name, min, max }: ArgDefinition): string[] {
+  const isLength = max === LIMITS.lookback;
+  if (min === undefined || (isLength && min === 1)) return [];
+  return [`\`${name}\` is ${max === undefined || isLength ? `at least ${min}` : `from ${min} to ${max}`}.`];
+}
+
+function row(definition: NodeDefinition): string[] {
+  const { args, summary = "", warmup, create } = definition;
+  const values = args.map((arg) => arg.default ?? EXAMPLE_LENGTH);
+  const alignable = slotsOf(definition).every(({ kind }) => kind === "f64" || kind === "bool");
+  return [
+    `\`${signatureOf(definition)}\``,
+    gives(definition),
+    String(warmup?.(...values) ?? 0),
+    alignable && create(...values).kernel ? "yes" : "no",
+    [summary, ...args.flatMap(bounds)].join(" "),
+  ];
+}
+
+export function nodesPage(): string {
+  const sections = Object.keys(GROUPS).map((group) => {
+    const rows = STANDARD_NODES.filter((definition) => groupOf(definition) === group).map(row);
+    return `## ${group}\n\n${table(["Node", "Gives", "Warm-up", "Kernel", "Meaning"], rows.sort())}`;
+  });
+  return `# Nodes
+
+Import these from \`aura-sim\`. [Writing strategies](writing-strategies.md) shows them at work, and
+[Writing nodes](writing-nodes.md) how to add your own.
+
+- Inputs come first, and a number or a parameter may stand for a stream. \`bars\` is a whole source. Arguments follow,
+  and are fixed for a run.
+- A node waits until each of its inputs has a value. **Warm-up** is how many of its firings then pass before every
+  output has emitted, at the default arguments or, where there is none, at ${EXAMPLE_LENGTH}.
+- A **sparse** node may emit nothing at a firing, and its readers then keep its last value.
+- A node with a **kernel** takes a block of bars at a time in a sweep. That changes its speed and never its values.
+
+${sections.join("\n\n")}
+
+## Sources, positions and loops
+
+| Function                                            | Gives                                                              |
+| --------------------------------------------------- | ------------------------------------------------------------------ |
+| \`resample(bars, "1d", { zone, offset })\`            | Longer bars, each known at its end                                 |
+| \`pips(amount, source)\`                              | A price distance. The source is needed only when there are several |
+| \`position(bars)\`                                    | The position held: positive is long, negative short                |
+| \`entryPrice(bars)\`                                  | The open trade's entry price before costs; NaN while flat          |
+| \`barsInTrade(bars)\`                                 | The open trade's age, this bar included; 0 while flat              |
+| \`feedback(initial, (previous) => add(previous, x))\` | A stream computed from its own value in the previous cycle         |
+`;
+}
