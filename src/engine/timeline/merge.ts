@@ -13,7 +13,8 @@ export class Merge {
   readonly finished: boolean[];
   /** For each source's record, the last cycle at or before its open: an order decided by then fills on it. */
   readonly opened: number[];
-  private now: bigint | undefined;
+  /** The instant of this cycle. */
+  now: bigint | undefined;
 
   constructor(
     private readonly sources: readonly Source[],
@@ -47,6 +48,15 @@ export class Merge {
     this.now = now;
     this.cycle++;
     return true;
+  }
+
+  /**
+   * Whether a source's record has opened by this cycle. The window starts when its first record has, so that
+   * a decision made during that bar cannot replace the one that was due at its open.
+   */
+  underway(source: number): boolean {
+    const { done, start } = this.sources[source];
+    return this.took[source] || (!done && start < (this.now as bigint));
   }
 
   /** Time stops with the last record, so a bucket that ends after it is never finished. */

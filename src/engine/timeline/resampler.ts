@@ -24,7 +24,7 @@ export class Resampler {
   /** When the bar in hand is complete, unless the source's next record still belongs to it. */
   get due(): bigint | undefined {
     const { source, buckets } = this;
-    return this.empty || (!source.done && source.start < buckets.end) ? undefined : buckets.end;
+    return this.empty || source.start < buckets.end ? undefined : buckets.end;
   }
 
   /** Adds the record that the source is at. */

@@ -2,10 +2,16 @@ import { BAR_FIELDS } from "../../core/definition.js";
 import type { Prices } from "../../core/prices.js";
 import { addSpan } from "../../time/units.js";
 
+/** Later than any record. */
+export const END_OF_TIME = 1n << 63n;
+
 /** A cursor over one instrument's records, in time order. The fields describe the record it is at. */
 export interface Source {
   readonly done: boolean;
-  /** When the bar opened. A quote opens and is known at its own time. */
+  /**
+   * When the bar opened. A quote opens and is known at its own time. Once done, it is the start of the first
+   * record withheld, so that a bucket cut short is not taken for a whole one, or else `END_OF_TIME`.
+   */
   readonly start: bigint;
   /** When the record became known. */
   readonly known: bigint;
@@ -36,7 +42,10 @@ export class RecordedSource implements Source {
     const { time, barLength, labels } = this.prices;
     const row = ++this.row;
     this.done = row >= this.rows;
-    if (this.done) return;
+    if (row >= time.length) {
+      this.start = END_OF_TIME;
+      return;
+    }
     const label = time[row];
     // Bars never overlap: a short one, as when clocks go forward, ends where its neighbour begins.
     if (labels === "start") {

@@ -25,7 +25,7 @@ export interface Track extends Schedule {
 /** The sources merged once into a schedule, in shared memory, so that no time is compared while running. */
 export interface Timeline {
   readonly cycles: number;
-  /** The first cycle with a row inside the window. */
+  /** The first cycle by which a row inside the window has opened. */
   readonly start: number;
   readonly tracks: ReadonlyMap<string, Track>;
 }
@@ -46,12 +46,9 @@ export function buildTimeline(
   if (rows * (1 + frames.length) > LIMITS.cycles) {
     throw new InputError(`the data has ${formatCount(rows)} rows; the limit is ${formatCount(LIMITS.cycles)} cycles`);
   }
-  const cycles = tracks.size === 1 && frames.length === 0 ? rows : merge(sources, frames, tracks);
-  const starts = [...sources.keys()].map((name) => {
-    const track = tracks.get(name) as Track;
-    return track.firstRow < track.rows ? cycleOfRow(track, track.firstRow) : cycles;
-  });
-  return { cycles, start: Math.min(...starts), tracks };
+  if (tracks.size > 1 || frames.length > 0) return merge(sources, frames, tracks);
+  const [{ firstRow }] = tracks.values();
+  return { cycles: rows, start: firstRow, tracks };
 }
 
 export function cycleOfRow(track: Track, row: number): number {
@@ -97,8 +94,8 @@ function daysOf(time: BigInt64Array): Int32Array {
   return column;
 }
 
-/** Gives every track its cycles, adds a track for each frame, and returns the number of cycles. */
-function merge(prices: ReadonlyMap<string, Prices>, frames: readonly Frame[], tracks: Map<string, Track>): number {
+/** Gives every track its cycles, and adds a track for each frame. */
+function merge(prices: ReadonlyMap<string, Prices>, frames: readonly Frame[], tracks: Map<string, Track>): Timeline {
   const names = [...prices.keys()];
   const placed = names.map((name) => {
     const track = tracks.get(name) as Track;
@@ -111,9 +108,11 @@ function merge(prices: ReadonlyMap<string, Prices>, frames: readonly Frame[], tr
   const recorders = frames.map(() => new FrameRecorder());
 
   const merged = new Merge(sources, resamplers);
+  let start: number | undefined;
   while (merged.next()) {
     for (let i = 0; i < resamplers.length; i++) if (merged.finished[i]) recorders[i].add(resamplers[i], merged.cycle);
     for (let i = 0; i < sources.length; i++) {
+      if (start === undefined && sources[i].row >= placed[i].firstRow && merged.underway(i)) start = merged.cycle;
       if (!merged.took[i]) continue;
       placed[i].cycles[sources[i].row] = merged.cycle;
       placed[i].opened[sources[i].row] = merged.opened[i];
@@ -121,7 +120,8 @@ function merge(prices: ReadonlyMap<string, Prices>, frames: readonly Frame[], tr
     }
   }
   for (const [i, { name }] of frames.entries()) tracks.set(name, recorders[i].toTrack());
-  return merged.cycle + 1;
+  const cycles = merged.cycle + 1;
+  return { cycles, start: start ?? cycles, tracks };
 }
 
 class FrameRecorder {
