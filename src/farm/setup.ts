@@ -1,21 +1,20 @@
 import { realpathSync } from "node:fs";
-import type { Field } from "../core/definition.js";
 import { InputError } from "../core/errors.js";
 import type { Prices } from "../core/prices.js";
 import { isPriceInput, type LoadOptions, loadPrices, type PriceInput } from "../data/load.js";
-import { type Blueprint, refsOf } from "../engine/blueprint/types.js";
+import type { Blueprint } from "../engine/blueprint/types.js";
 import { buildTimeline, type Timeline, type TimeWindow } from "../engine/timeline/timeline.js";
 import { USER_PREFIX } from "../nodes/catalog.js";
 import { type Code, loadCode } from "../strategy/code.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import type { Strategy, Variant } from "../strategy/strategy.js";
 import { formatTime, parseTime, type TimeInput } from "../time/iso.js";
-import { formatSpan, parseSpan, spanNanos } from "../time/units.js";
 import { tradedBy } from "../trading/compile.js";
 import { type MetricName, metricsFor } from "../trading/metrics.js";
 import { resolveTerms, type Terms, type TradingOptions } from "../trading/terms.js";
 import type { ParamInputs } from "./grid/axis.js";
 import { Grid } from "./grid/grid.js";
+import { checkColumns, checkOverlap, matchSources, noteUnused } from "./sources.js";
 import { programFor } from "./work/context.js";
 import type { Job } from "./work/tasks.js";
 
@@ -67,9 +66,7 @@ export class Setup {
     const data = new Map<string, Prices>();
     for (const [name, prices] of sourceInputs(grid.strategy, options?.data))
       data.set(name, await loadPrices(prices, options));
-    for (const idle of sources.filter((source) => !blueprints.some((blueprint) => uses(blueprint, source)))) {
-      options.onNote?.(`the source ${idle} is unused: the strategy neither reads nor trades it`);
-    }
+    noteUnused(sources, blueprints, options.onNote);
     return new Setup(grid, terms, data, window);
   }
 
@@ -132,60 +129,11 @@ function windowOf(options: SetupOptions | undefined): TimeWindow {
   return { from, to };
 }
 
-/** Each source's prices, in the strategy's order, so that the order they were given in cannot matter. */
-function sourceInputs({ name, sources }: Strategy, data: DataInput | undefined): [string, PriceInput][] {
+function sourceInputs(strategy: Strategy, data: DataInput | undefined): [string, PriceInput][] {
+  const { sources } = strategy;
   if (isPriceInput(data) && sources.length === 1) return [[sources[0], data]];
-  const given = isPriceInput(data) ? {} : (data ?? {});
-  const stray = Object.keys(given).find((source) => !sources.includes(source));
-  if (stray !== undefined) {
-    throw new InputError(
-      `the source ${stray} is unused: ${name} reads ${sources.join(", ")}; drop it, or correct its name`,
-    );
-  }
-  return sources.map((source) => {
-    if (Object.hasOwn(given, source)) return [source, given[source]];
-    throw new InputError(`the source ${source} is missing; add --data ${sources.length > 1 ? `${source}=` : ""}FILE`);
-  });
-}
-
-function uses(blueprint: Blueprint, source: string): boolean {
-  const reads = refsOf(blueprint).some((ref) => typeof ref === "object" && "field" in ref && ref.source === source);
-  return reads || Object.hasOwn(blueprint.trade, source) || blueprint.frames.some((frame) => frame.source === source);
-}
-
-function checkOverlap(data: ReadonlyMap<string, Prices>): void {
-  for (const [early, { time: before, barLength }] of data) {
-    for (const [late, { time: after }] of data) {
-      const last = before[before.length - 1];
-      if (early === late || last + spanNanos(barLength) >= after[0]) continue;
-      throw new InputError(
-        `the sources never overlap: ${early} ends at ${formatTime(last)}, before ${late} starts at ${formatTime(after[0])}; give files of the same period`,
-      );
-    }
-  }
-}
-
-function checkColumns(blueprint: Blueprint, data: ReadonlyMap<string, Prices>): void {
-  for (const { source, every } of blueprint.frames) {
-    const { barLength } = data.get(source) as Prices;
-    if (spanNanos(parseSpan(every, "a period")) < spanNanos(barLength)) {
-      throw new InputError(
-        `${source} has ${formatSpan(barLength)} bars, which cannot be resampled to ${every}; give shorter bars`,
-      );
-    }
-  }
-  for (const ref of refsOf(blueprint)) {
-    if (typeof ref !== "object" || !("field" in ref) || ref.field === "time") continue;
-    const frame = blueprint.frames.find(({ name }) => name === ref.source);
-    const source = frame?.source ?? ref.source;
-    const { kind, columns } = data.get(source) as Prices;
-    const has = (frame && kind === "quotes" ? ["open", "high", "low", "close"] : Object.keys(columns)) as Field[];
-    if (has.includes(ref.field)) continue;
-    const remedy = kind === "quotes" && !frame ? `read ${source}.mid, or resample it to bars` : "give data that has it";
-    throw new InputError(
-      `the strategy reads ${source}.${ref.field}, but those ${kind} have only ${has.join(", ")}; ${remedy}`,
-    );
-  }
+  const remedy = (source: string): string => `add --data ${sources.length > 1 ? `${source}=` : ""}FILE`;
+  return matchSources(strategy, isPriceInput(data) ? {} : (data ?? {}), remedy);
 }
 
 function checkWindow({ blueprint, timeline, data }: Job): void {
