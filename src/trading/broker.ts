@@ -125,6 +125,13 @@ export class Broker implements Behaviour {
     this.select().entries.noteOpenTrades();
   }
 
+  /** What a leg holds and has ordered, by `StandingFigure`. The figures last until the next call. */
+  standing(leg: number): Float64Array {
+    const { entries, figures } = this.select();
+    entries.writeStanding(leg);
+    return figures;
+  }
+
   bySource(): Record<string, SourceResult> {
     const { entries, figures, ticksPerPip } = this.select();
     const money = (figure: LegFigure): number | null =>

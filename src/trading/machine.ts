@@ -28,6 +28,7 @@ export interface Entries {
   conclude(cycle: number, hasRow: number, started: number): void;
   writeSummary(): void;
   writeLegSummary(leg: number): void;
+  writeStanding(leg: number): void;
   noteOpenTrades(): void;
 }
 

@@ -20,6 +20,7 @@ import {
 import { Key } from "./protocol";
 
 export { skipThroughBlock } from "./skipping";
+export { writeStanding } from "./standing";
 export { noteOpenTrades, writeLegSummary, writeSummary } from "./summary";
 
 /** The homes of the tape and the account in hand; 0 for none. */

@@ -84,6 +84,23 @@ export enum LegFigure {
   MoneyCosts,
 }
 
+/** Where `writeStanding` leaves what one source holds and has ordered. */
+export enum StandingFigure {
+  Position,
+  Units,
+  EntryBar,
+  EntryPrice,
+  StopPrice,
+  TakePrice,
+  Wanted,
+  Ordered,
+  Stop,
+  Take,
+  Trail,
+  LimitEntry,
+  StopEntry,
+}
+
 // Fixed addresses, below the arena's first allocation.
 
 export const FIGURES = 0x100;

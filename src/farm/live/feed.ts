@@ -1,0 +1,162 @@
+import { addDecimal } from "../../core/decimal.js";
+import { BAR_FIELDS, type PriceField } from "../../core/definition.js";
+import { InputError } from "../../core/errors.js";
+import type { Prices, Span } from "../../core/prices.js";
+import { END_OF_TIME, type Source } from "../../engine/timeline/source.js";
+import { formatTime, parseTime, type TimeInput } from "../../time/iso.js";
+import { addSpan, parseSpan } from "../../time/units.js";
+
+/** A finished bar: four prices, or `close` alone. */
+export interface BarRecord {
+  /** When it opened. */
+  readonly time: TimeInput;
+  /** When it closed, if that is not one bar length later. */
+  readonly end?: TimeInput;
+  readonly open?: number;
+  readonly high?: number;
+  readonly low?: number;
+  readonly close: number;
+  readonly volume?: number;
+}
+
+export interface QuoteRecord {
+  readonly time: TimeInput;
+  readonly bid: number;
+  readonly ask: number;
+}
+
+type Records<T> = Iterable<T> | AsyncIterable<T>;
+type AnyRecord = Partial<BarRecord & QuoteRecord>;
+
+/** One source's records, oldest first. Bars declare their length, such as `1h`; quotes have none. */
+export type LiveFeed =
+  | { readonly barLength: string; readonly records: Records<BarRecord> }
+  | { readonly barLength?: undefined; readonly records: Records<QuoteRecord> };
+
+/** What the strategy needs of a feed. */
+export interface Demands {
+  readonly volume: boolean;
+  /** Whether its records are set against other sources' or against a resample's buckets. */
+  readonly merged: boolean;
+}
+
+/** A Source over a user's iterator. It holds one record, checked and copied. */
+export class LiveSource implements Source {
+  readonly kind: Prices["kind"];
+  readonly barLength: Span;
+  readonly columns: Partial<Record<PriceField, number>>;
+  done = false;
+  start = -END_OF_TIME;
+  known = -END_OF_TIME;
+  private readonly records: Records<AnyRecord>;
+  private iterator: Iterator<AnyRecord> | AsyncIterator<AnyRecord> | undefined;
+  private count = 0;
+  private waiting = false;
+
+  constructor(
+    readonly name: string,
+    feed: LiveFeed,
+    private readonly demands: Demands,
+  ) {
+    const records = Object(feed?.records);
+    if (!(Symbol.asyncIterator in records || Symbol.iterator in records)) {
+      throw new InputError(`feeds.${name}.records must be an iterable or an async iterable of bars or quotes`);
+    }
+    this.records = records;
+    this.kind = feed.barLength === undefined ? "quotes" : "bars";
+    this.barLength =
+      feed.barLength === undefined ? { nanos: 0n } : parseSpan(feed.barLength, `feeds.${name}.barLength`);
+    const fields = this.kind === "bars" ? BAR_FIELDS : ["bid", "ask", "mid"];
+    this.columns = Object.fromEntries(fields.map((field) => [field, 0]));
+  }
+
+  bar(): number[] {
+    const { columns } = this;
+    return BAR_FIELDS.map((field) => columns[field] ?? (field === "volume" ? 0 : (columns.mid as number)));
+  }
+
+  /** Waits for the next record, or for the feed's end. */
+  async advance(): Promise<void> {
+    const { records } = this;
+    this.iterator ??= Symbol.asyncIterator in records ? records[Symbol.asyncIterator]() : records[Symbol.iterator]();
+    this.waiting = true;
+    const next = await this.iterator.next();
+    this.waiting = false;
+    if (next.done) {
+      this.done = true;
+      this.start = END_OF_TIME;
+      return;
+    }
+    this.count++;
+    const record: AnyRecord = next.value ?? {};
+    this.readTimes(record);
+    if (this.kind === "bars") this.readBar(record);
+    else this.readQuote(record);
+  }
+
+  /** Tells the iterator that no more is wanted. */
+  async close(): Promise<void> {
+    const { iterator, done, waiting } = this;
+    this.done = true;
+    if (done) return;
+    const closing = Promise.resolve(iterator?.return?.());
+    // A generator that is waiting for a record closes only once that comes, which may be never.
+    if (waiting) closing.catch(() => {});
+    else await closing;
+  }
+
+  private readTimes({ time, end }: AnyRecord): void {
+    const start = parseTime(time as TimeInput, `the time of ${this.place}`);
+    if (start < this.start) {
+      this.refuse(`goes back from ${formatTime(this.start)} to ${formatTime(start)}; send records oldest first`);
+    }
+    if (start < this.known && this.demands.merged) {
+      this.refuse(
+        `starts at ${formatTime(start)}, but the bar before it lasts until ${formatTime(this.known)}; give that bar its end`,
+      );
+    }
+    const known =
+      end === undefined || this.kind === "quotes"
+        ? addSpan(start, this.barLength)
+        : parseTime(end, `the end of ${this.place}`);
+    if (known < start) this.refuse(`ends at ${formatTime(known)}, before it starts; its time must be its start`);
+    this.start = start;
+    if (known > this.known) this.known = known;
+  }
+
+  private readBar(record: AnyRecord): void {
+    const { columns } = this;
+    if (record.close === undefined && record.bid !== undefined) this.refuse("is a quote; drop the feed's barLength");
+    const closeAlone = record.open === undefined && record.high === undefined && record.low === undefined;
+    columns.close = this.finite(record, "close");
+    for (const field of ["open", "high", "low"] as const) {
+      columns[field] = closeAlone ? columns.close : this.finite(record, field);
+    }
+    columns.volume = this.demands.volume || record.volume !== undefined ? this.finite(record, "volume") : 0;
+  }
+
+  private readQuote(record: AnyRecord): void {
+    const { columns } = this;
+    if (record.bid === undefined && record.close !== undefined) {
+      this.refuse('is a bar; give the feed a barLength, such as "1h"');
+    }
+    columns.bid = this.finite(record, "bid");
+    columns.ask = this.finite(record, "ask");
+    columns.mid = addDecimal(columns.bid, columns.ask) / 2;
+  }
+
+  private finite(record: AnyRecord, field: Exclude<PriceField, "mid">): number {
+    const value: unknown = record[field];
+    if (Number.isFinite(value)) return value as number;
+    const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
+    this.refuse(`has ${value === undefined ? `no ${field}` : `the ${field} ${shown}`}; give a finite number`);
+  }
+
+  private get place(): string {
+    return `record ${this.count} of ${this.name}`;
+  }
+
+  private refuse(problem: string): never {
+    throw new InputError(`${this.place} ${problem}`);
+  }
+}
