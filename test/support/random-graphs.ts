@@ -14,6 +14,31 @@ export const LEAVES = {
   position: (bars) => aura.position(bars),
 };
 
+/** More of them, for a graph of several sources. A graph uses some. */
+const MORE_LEAVES = {
+  otherClose: ({ other }) => other.close,
+  otherPosition: ({ other }) => aura.position(other),
+  otherInTokyo: ({ other }) => aura.resample(other, "6h", { zone: "Asia/Tokyo", offset: "20m" }).high,
+  mid: ({ quotes }) => quotes.mid,
+  quotedBars: ({ quotes }) => aura.resample(quotes, "45m").low,
+  quotesHeld: ({ quotes }) => aura.barsInTrade(quotes),
+  entryPrice: ({ bars }) => aura.entryPrice(bars),
+  newYorkDay: ({ bars }) => aura.resample(bars, "1d", { zone: "America/New_York", offset: "-7h" }).open,
+};
+
+/** The mean of two streams, in the cycles that bring both. */
+export const together = aura.defineNode({
+  name: "together",
+  inputs: [aura.input.f64("a"), aura.input.f64("b")],
+  firing: "all",
+  create: () => ({ eval: (ctx) => ctx.emit((ctx.f64(0) + ctx.f64(1)) / 2) }),
+});
+
+/** Nodes that need several sources to be of interest. */
+const JOINS = {
+  together: (pick) => together(pick.number(), pick.number()),
+};
+
 /** Nodes that give a number. */
 export const NUMBERS = {
   sma: (pick) => aura.sma(pick.number(), pick.length()),
@@ -69,17 +94,28 @@ export const graphs = fc.record({
   orders: step(ORDERS),
 });
 
+/** The same over the sources `bars`, `other` and `quotes`, all of them traded. */
+export const wideGraphs = fc.record({
+  leaves: fc.subarray(Object.keys(MORE_LEAVES)),
+  steps: fc.array(fc.oneof(step(NUMBERS, CONDITIONS), step(JOINS)), { maxLength: 10, size: "max" }),
+  orders: step(ORDERS),
+  trade: fc.record({ other: step(ORDERS), quotes: step(ORDERS) }),
+});
+
 const lengths = fc.uniqueArray(fc.integer({ min: 1, max: 30 }), { minLength: 1, maxLength: 3 });
 
 /** Values for the parameters that every such strategy has. */
 export const grids = fc.record({ a: lengths, b: lengths, level: fc.subarray([0, 1.2, 7.5], { minLength: 1 }) });
 
-export function strategyOf({ steps, orders }) {
+export function strategyOf({ steps, orders, leaves = [], trade = undefined }) {
   return aura.strategy({
     name: "random",
+    sources: ["bars", ...Object.keys(trade ?? {})],
     params: { a: aura.int(2), b: aura.int(5), level: aura.real(0) },
-    build({ bars }, { a, b, level }) {
+    build(sources, { a, b, level }) {
+      const { bars } = sources;
       const numbers = Object.values(LEAVES).map((leaf) => leaf(bars));
+      numbers.push(...leaves.map((leaf) => MORE_LEAVES[leaf](sources)));
       const conditions = [aura.gt(bars.close, bars.open), aura.lt(bars.close, bars.open)];
       const plot = {};
       const picker = (draws) => {
@@ -91,16 +127,18 @@ export function strategyOf({ steps, orders }) {
           operand: () => from([...numbers, level, 0, 1.2]),
           condition: () => from(conditions),
           length: () => from([a, b, 1, 3]),
-          distance: () => aura.pips(from([level, 0, 5, 20])),
+          distance: () => aura.pips(from([level, 0, 5, 20]), bars),
         };
       };
       for (const [i, { name, draws }] of steps.entries()) {
-        const [table, made] = name in NUMBERS ? [NUMBERS, numbers] : [CONDITIONS, conditions];
+        const [table, made] = name in CONDITIONS ? [CONDITIONS, conditions] : [{ ...NUMBERS, ...JOINS }, numbers];
         // Plotted, so that no node is dropped as unused.
         plot[`${name}${i}`] = table[name](picker(draws));
         made.push(plot[`${name}${i}`]);
       }
-      return { ...ORDERS[orders.name](picker(orders.draws)), plot };
+      const place = ({ name, draws }) => ORDERS[name](picker(draws));
+      const others = Object.entries(trade ?? {}).map(([source, drawn]) => [source, place(drawn)]);
+      return { ...place(orders), trade: Object.fromEntries(others), plot };
     },
   });
 }

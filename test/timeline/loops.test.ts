@@ -1,0 +1,85 @@
+import {
+  add,
+  barsInTrade,
+  defineNode,
+  delay,
+  entryPrice,
+  feedback,
+  gt,
+  input,
+  lt,
+  position,
+  sign,
+  strategy,
+  sub,
+} from "aura-sim";
+import { expect, test } from "vitest";
+import { Setup } from "../../src/farm/setup.js";
+import { runBatch } from "../../src/farm/work/batch.js";
+import { bars } from "../support/prices.js";
+import { entries, held, play, priced } from "./watch.js";
+
+test("a delay starts from its initial value and takes effect in the next cycle", async () => {
+  const a = bars([1, 2, 4]);
+  expect(await held({ a }, ({ a }) => delay(a.close, 9))).toEqual([9, 1, 2]);
+  expect(await held({ a }, ({ a }) => feedback(100, (total) => add(total, a.close)))).toEqual([101, 103, 107]);
+});
+
+test("a delay wakes nothing, so a loop does not turn on another source's cycles", async () => {
+  const data = { a: bars([0, 0, 0, 0]), b: priced("1h", ["00:00", 1], ["03:00", 2]) };
+  expect(await held(data, ({ b }) => feedback(0, (total) => add(total, b.close)))).toEqual([1, 1, 1, 3]);
+});
+
+test("the position, its entry price and its bars are settled before the graph runs", async () => {
+  const { series } = await play({ a: bars([5, 6, 7, 2, 1, 1]) }, ({ a }) => ({
+    target: sign(sub(a.close, 2)),
+    plot: { position: position(a), entry: entryPrice(a), bars: barsInTrade(a) },
+  }));
+  expect([...series.plots.position.values]).toEqual([0, 1, 1, 1, 0, -1]);
+  expect([...series.plots.entry.values]).toEqual([NaN, 6, 6, 6, NaN, 1]);
+  expect([...series.plots.bars.values]).toEqual([0, 1, 2, 3, 0, 1]);
+});
+
+test("a strategy can act on its own position", async () => {
+  const result = await play({ a: bars([1, 2, 3, 4, 5, 6]) }, ({ a }) => ({
+    enterLong: lt(position(a), 1),
+    exitLong: gt(barsInTrade(a), 1),
+  }));
+  expect(entries(result)).toEqual([
+    ["long", "01-01T01:00", 2],
+    ["long", "01-01T04:00", 5],
+  ]);
+});
+
+test.each([
+  ["a delay", (probes, price) => feedback(0, (last) => probes.inside(add(last, price)))],
+  ["the position", (probes, price, source) => probes.inside(add(position(source), price))],
+])("a loop through %s steps only the nodes inside it cycle by cycle", async (through, loop) => {
+  const calls = [];
+  const probe = (name) =>
+    defineNode({
+      name,
+      inputs: [input.f64("x")],
+      create: () => ({
+        eval(ctx) {
+          calls.push(name);
+          ctx.emit(ctx.f64(0));
+        },
+      }),
+    });
+  const probes = Object.fromEntries(["before", "inside", "also", "beside"].map((name) => [name, probe(name)]));
+  const build = ({ bars }) => {
+    const looped = loop({ inside: (x) => probes.also(probes.inside(x)) }, probes.before(bars.close), bars);
+    return through === "a delay"
+      ? { target: probes.beside(looped) }
+      : { target: looped, stop: probes.beside(bars.close) };
+  };
+  const setup = await Setup.prepare(strategy({ name: "loop", build }), { data: bars([1, 2, 3, 4]) });
+  const [variant] = setup.grid.variants;
+  const task = { kind: "batch", job: setup.localJob(variant), sets: 1, rows: new Float64Array(0) };
+  calls.length = 0;
+  expect(runBatch(task, { catalog: variant.catalog, tick() {} }).failures).toEqual([]);
+  // A node outside the loop takes the whole block in one go; those inside take turns.
+  const order = calls.join(" ");
+  for (const turn of ["before", "inside also", "beside"]) expect(order).toContain(Array(4).fill(turn).join(" "));
+});
