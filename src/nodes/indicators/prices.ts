@@ -1,4 +1,5 @@
-import { snap } from "../../core/decimal.js";
+import type { Ctx } from "../../core/ctx.js";
+import { addDecimal, snap } from "../../core/decimal.js";
 
 /** The outputs of a channel. */
 export const BANDS = { upper: "f64", middle: "f64", lower: "f64" } as const;
@@ -14,4 +15,9 @@ export function percent(part: number, whole: number, otherwise: number): number 
 /** `level` + `distance`, landing exactly on a price that it is within rounding of. */
 export function shift(level: number, distance: number): number {
   return distance === 0 ? level : snap(level + distance);
+}
+
+/** Three times the typical price, exact in decimal, for a node whose first slots are high, low and close. */
+export function tripleTypical(ctx: Ctx): number {
+  return addDecimal(addDecimal(ctx.f64(0), ctx.f64(1)), ctx.f64(2));
 }

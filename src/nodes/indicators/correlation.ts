@@ -1,0 +1,43 @@
+import type { Ctx } from "../../core/ctx.js";
+import { snap } from "../../core/decimal.js";
+import type { Behaviour } from "../../core/node.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Comoment } from "../rolling/comoment.js";
+import { Warmup } from "./warmup.js";
+
+class Correlation implements Behaviour {
+  private readonly ab: Comoment;
+  private readonly aa: Comoment;
+  private readonly bb: Comoment;
+  private readonly warmup: Warmup;
+
+  constructor(length: number) {
+    this.ab = Comoment.ofPairs(length);
+    this.aa = Comoment.ofSquares(length);
+    this.bb = Comoment.ofSquares(length);
+    this.warmup = new Warmup(length - 1);
+  }
+
+  eval(ctx: Ctx): void {
+    this.ab.push(ctx.f64(0), ctx.f64(1));
+    this.aa.push(ctx.f64(0));
+    this.bb.push(ctx.f64(1));
+    if (this.warmup.passed()) this.report(ctx);
+  }
+
+  private report(ctx: Ctx): void {
+    const { ab, aa, bb } = this;
+    const ratio = ab.value === 0 ? 0 : snap(ab.value / (Math.sqrt(aa.value) * Math.sqrt(bb.value)));
+    ctx.emit(Math.max(-1, Math.min(ratio, 1)));
+  }
+}
+
+export const correlation = define({
+  name: "correlation",
+  summary: "Pearson's correlation of the last `length` pairs, from −1 to 1; 0 if either side is flat.",
+  inputs: [input.f64("a"), input.f64("b")],
+  args: [arg.length("length", { min: 2, default: 30 })],
+  warmup: (length) => length - 1,
+  create: (length) => new Correlation(length),
+});

@@ -1,0 +1,53 @@
+import type { Ctx } from "../../core/ctx.js";
+import type { Behaviour } from "../../core/node.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Smoother } from "../rolling/smoother.js";
+import { AverageRange } from "./atr.js";
+import { BANDS, SKIPS_NAN, shift } from "./prices.js";
+import { Warmup } from "./warmup.js";
+
+const warmup = (length: number, _width: number, atrLength: number): number => Math.max(length - 1, atrLength);
+
+class Keltner implements Behaviour {
+  private readonly middle: Smoother;
+  private readonly range: AverageRange;
+  private readonly warmup: Warmup;
+
+  constructor(
+    length: number,
+    private readonly width: number,
+    atrLength: number,
+  ) {
+    this.middle = Smoother.ema(length);
+    this.range = new AverageRange(atrLength);
+    this.warmup = new Warmup(warmup(length, width, atrLength));
+  }
+
+  eval(ctx: Ctx): void {
+    this.middle.push(ctx.f64(2));
+    this.range.read(ctx);
+    if (this.warmup.passed()) this.report(ctx);
+  }
+
+  private report(ctx: Ctx): void {
+    const distance = this.width * this.range.value;
+    ctx.emit(shift(this.middle.value, distance), 0);
+    ctx.emit(this.middle.value, 1);
+    ctx.emit(shift(this.middle.value, -distance), 2);
+  }
+}
+
+export const keltner = define({
+  name: "keltner",
+  summary: `The \`ema\` of the close, and bands \`width\` times \`atr\` either side. ${SKIPS_NAN}`,
+  inputs: [input.bars("high", "low", "close")],
+  args: [
+    arg.length("length", { default: 20 }),
+    arg.real("width", { min: 0, default: 2 }),
+    arg.length("atrLength", { default: 10 }),
+  ],
+  output: BANDS,
+  warmup,
+  create: (length, width, atrLength) => new Keltner(length, width, atrLength),
+});

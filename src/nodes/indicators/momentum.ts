@@ -1,0 +1,47 @@
+import { addDecimal } from "../../core/decimal.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Ring } from "../rolling/ring.js";
+import { percent } from "./prices.js";
+import { type Step, series } from "./series.js";
+
+class Momentum implements Step {
+  value = Number.NaN;
+  private readonly past: Ring;
+
+  constructor(
+    length: number,
+    private readonly relative: boolean,
+  ) {
+    this.past = new Ring(length);
+  }
+
+  push(value: number): void {
+    const { oldest } = this.past;
+    this.past.push(value);
+    this.value = addDecimal(value, -oldest);
+    if (this.relative) this.value = percent(this.value, oldest, 0);
+  }
+}
+
+export const momentum = define({
+  name: "momentum",
+  summary: "The value less the one `length` before it, exact in decimal.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length", { default: 10 })],
+  ...series(
+    (length) => length,
+    (length) => new Momentum(length, false),
+  ),
+});
+
+export const roc = define({
+  name: "roc",
+  summary: "The rate of change: `momentum` as a percentage of the earlier value, or 0 if that is 0.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length", { default: 10 })],
+  ...series(
+    (length) => length,
+    (length) => new Momentum(length, true),
+  ),
+});

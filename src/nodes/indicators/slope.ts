@@ -1,0 +1,35 @@
+import { snap } from "../../core/decimal.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Comoment } from "../rolling/comoment.js";
+import { UNIT } from "../rolling/variable.js";
+import { type Step, series } from "./series.js";
+
+class Slope implements Step {
+  value = Number.NaN;
+  private readonly trend: Comoment;
+  /** The comoment of time with itself, which never changes. */
+  private readonly spread: number;
+  private time = 0;
+
+  constructor(length: number) {
+    this.trend = Comoment.ofPairs(length);
+    this.spread = ((length * length * (length * length - 1)) / 12) * (UNIT * UNIT);
+  }
+
+  push(value: number): void {
+    this.trend.push(this.time++, value);
+    this.value = snap(this.trend.value / this.spread);
+  }
+}
+
+export const slope = define({
+  name: "slope",
+  summary: "The rise per value of the least-squares line through the last `length` values.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length", { min: 2, default: 14 })],
+  ...series(
+    (length) => length - 1,
+    (length) => new Slope(length),
+  ),
+});

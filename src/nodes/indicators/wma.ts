@@ -1,0 +1,48 @@
+import { MAX_TICKS, scaleWithin, snap, toTicks } from "../../core/decimal.js";
+import { arg, input } from "../../stream/declare.js";
+import { define } from "../../stream/define.js";
+import { Comoment } from "../rolling/comoment.js";
+import { RollingSum } from "../rolling/rolling-sum.js";
+import { UNIT } from "../rolling/variable.js";
+import { type Step, series } from "./series.js";
+
+class Wma implements Step {
+  value = Number.NaN;
+  private readonly mean: RollingSum;
+  private readonly trend: Comoment;
+  private time = 0;
+
+  constructor(length: number) {
+    this.mean = RollingSum.mean(length);
+    this.trend = Comoment.ofPairs(length);
+  }
+
+  push(value: number): void {
+    this.mean.push(value);
+    this.trend.push(this.time++, value);
+    this.weigh();
+  }
+
+  /** Rising weights give the plain mean, moved by how the values go with time. */
+  private weigh(): void {
+    const { value: trend, length } = this.trend;
+    this.value = this.mean.value;
+    if (trend === 0) return;
+    const weights = (length * (length + 1)) / 2;
+    const total = snap(this.value * weights + trend / (UNIT * UNIT) / length);
+    // Dividing whole ticks rounds once, so averages that are equal in decimal are equal here.
+    const scale = scaleWithin(Math.abs(total), MAX_TICKS);
+    this.value = toTicks(total, scale) / (weights * scale);
+  }
+}
+
+export const wma = define({
+  name: "wma",
+  summary: "The mean of the last `length` values, weighted from 1 for the oldest to `length` for the newest.",
+  inputs: [input.f64("source")],
+  args: [arg.length("length")],
+  ...series(
+    (length) => length - 1,
+    (length) => new Wma(length),
+  ),
+});
