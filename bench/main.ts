@@ -9,6 +9,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   farm: () => import("./farm.js"),
   "user-node": () => import("./user-node.js"),
   sweep: () => import("./sweep.js"),
+  examples: () => import("./examples.js"),
   "many-sets": () => import("./many-sets.js"),
   "many-bars": () => import("./many-bars.js"),
   startup: () => import("./startup.js"),
