@@ -13,7 +13,7 @@ export interface Emissions {
 export interface Memo {
   readonly from: number;
   readonly to: number;
-  /** The address of room for an f32 for each value, and whether that has been filled. */
+  /** The address of room for a byte for each value, and whether that has been filled. */
   readonly sketch: number;
   sketched: boolean;
   /** A scale at which every value is a whole number of ticks, or 0, and the most ticks that any has. */

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { readFileSync, realpathSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { relative } from "node:path";
@@ -27,6 +27,8 @@ export interface LoadedCode {
 
 const PACKAGE = "aura-sim";
 const require = createRequire(import.meta.url);
+/** Each load gets its own namespace. It is part of the key of tsx's disk cache, so it must not be random. */
+let loads = 0;
 
 /**
  * Loads `.ts` or `.js` modules afresh through tsx. Its CommonJS hook starts in a tenth of the time of its
@@ -41,7 +43,7 @@ export function loadCode(paths: readonly string[]): LoadedCode {
     }
   });
   const { register } = require("tsx/cjs/api") as typeof import("tsx/cjs/api");
-  const tsx = register({ namespace: randomUUID() });
+  const tsx = register({ namespace: `aura${loads++}` });
   // A namespace gives scripts a cache of their own, but not JSON files.
   for (const path of Object.keys(require.cache))
     if (path.endsWith(".json") && isLocal(path)) delete require.cache[path];

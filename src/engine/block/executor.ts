@@ -9,7 +9,7 @@ import { BatchGraph, failStep, type Step, type Supervisor } from "./batch-graph.
 import { allocateStorage, type Lane } from "./lane.js";
 
 /** The lanes alive at once should fit in a core's second-level cache. */
-const CACHE_BYTES = 1 << 21;
+const CACHE_BYTES = 1 << 22;
 const SMALLEST_BLOCK = 256;
 export const LARGEST_BLOCK = 4096;
 

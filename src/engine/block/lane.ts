@@ -8,22 +8,22 @@ export interface Storage {
   /** The same bytes as `values`, for i64 and timestamps. */
   readonly wide: BigInt64Array;
   readonly cycles: Int32Array;
-  /** The address of room for an f32 for each value. */
+  /** The address of room for a sketch: a byte for each value. */
   readonly sketch: number;
 }
 
-/** Searches read a vector or four past the end. */
-const OVERRUN_BYTES = 64;
+/** Vector loops run a little past the end of an array. */
+const SLACK_BYTES = 256;
 
 export function allocateStorage(arena: Arena, size: number): Storage {
   // An odd number of cache lines, so that the same index of many lanes does not land in one cache set.
-  const address = arena.allocate(64 * (Math.ceil((16 * size + OVERRUN_BYTES) / 64) | 1));
+  const address = arena.allocate(64 * (Math.ceil((13 * size + 2 * SLACK_BYTES) / 64) | 1));
   const { buffer } = arena.memory;
   return {
     values: new Float64Array(buffer, address, size),
     wide: new BigInt64Array(buffer, address, size),
     cycles: new Int32Array(buffer, address + 8 * size, size),
-    sketch: address + 12 * size,
+    sketch: address + 12 * size + SLACK_BYTES,
   };
 }
 

@@ -41,7 +41,7 @@ const imports = { env: { memory: blockArena.memory } };
 
 export const simd = new WebAssembly.Instance(loadWasm("kernels"), imports).exports as unknown as Kernels;
 
-/** The address of an input rounded to f32. */
+/** The address of an input's sketch, which the search for crossings needs. */
 export function sketchOf(block: Block, slot: number): number {
   const memo = block.memo(slot);
   if (!memo.sketched) simd.sketch(block.input(slot).byteOffset, memo.sketch, memo.from, memo.to);

@@ -48,8 +48,8 @@ export class Leg {
     const position = positionOf(leg);
     const exits = exitsOf(leg);
     if (legCount() > 1 && !market.present(row)) return;
-    const bar = market.bar[row];
-    const order = queueOf(leg).takeDue(leg, market.opened[row]);
+    const bar = market.barAt(row);
+    const order = queueOf(leg).takeDue(leg, market.openedAt(row));
     if (bar >= exits.deadline && (!order || order.target * position.side > 0)) {
       position.close(position.exit.open[row], row, Reason.Time);
     }
@@ -80,7 +80,7 @@ export class Leg {
     }
     restingOf(this.leg).copy(order);
     this.isResting = true;
-    this.expiresAt = barsAfter(marketOf(this.leg).bar[row] + i32(atClose), order.expireAfter);
+    this.expiresAt = barsAfter(marketOf(this.leg).barAt(row) + i32(atClose), order.expireAfter);
   }
 
   /** Closes the position at the row's close and forgets every order. */
@@ -99,7 +99,7 @@ export class Leg {
     const exits = exitsOf(leg);
     const deadline = this.isResting ? this.expiresAt : exits.deadline;
     // A row brings at most one bar, so this is never late.
-    const end = deadline === NEVER ? to : from + min(to - from, max(0, deadline - 1 - marketOf(leg).bar[from]));
+    const end = deadline === NEVER ? to : from + min(to - from, max(0, deadline - 1 - marketOf(leg).barAt(from)));
     if (end === from) return from;
     if (this.isResting) return this.firstReach(from, end);
     return exits.armed ? exits.firstTouch(positionOf(leg).exit, from, end) : end;
@@ -116,7 +116,7 @@ export class Leg {
   /** Fills the resting entry if the bar reaches it: at the open after a gap, otherwise at its price. */
   private work(row: i32): Entered {
     if (this.firstReach(row, row + 1) > row) {
-      if (marketOf(this.leg).bar[row] + 1 >= this.expiresAt) this.isResting = false;
+      if (marketOf(this.leg).barAt(row) + 1 >= this.expiresAt) this.isResting = false;
       return Entered.ByTheOpen;
     }
     const order = restingOf(this.leg);

@@ -1,6 +1,8 @@
 import { Run } from "./arrays";
 import { Extremes } from "./extremes";
 import { allocate, meet } from "./host";
+import { legCount, tape } from "./layout";
+import { NEVER } from "./protocol";
 
 /** The prices on one side of the market, in ticks, by row of the tape. */
 @unmanaged
@@ -75,6 +77,8 @@ export class Market {
   bar: Run<i32>;
   bars: i32;
   quotes: bool;
+  /** Whether every order decided so far is due at the next row, as with a lone source. */
+  prompt: bool;
   /** Whether `size` is a share of equity and not a count of units. */
   sizeIsShare: bool;
 
@@ -91,6 +95,17 @@ export class Market {
     return this.opened[row] !== ABSENT;
   }
 
+  @inline
+  openedAt(row: i32): i32 {
+    return this.prompt ? NEVER : this.opened[row];
+  }
+
+  /** With one leg every row is a bar, which saves a trip to memory. */
+  @inline
+  barAt(row: i32): i32 {
+    return legCount() === 1 ? this.bars - tape().rows + row : this.bar[row];
+  }
+
   /** A whole number whenever the decimal allows it. */
   @inline
   ticks(price: f64): f64 {
@@ -104,6 +119,7 @@ export class Market {
     const first = this.ticks(open);
     const second = this.ticks(high);
     if (this.bars === 0) this.firstOpen = this.quotes ? second : first;
+    this.prompt = opened === NEVER;
     this.opened[row] = opened;
     this.bar[row] = this.bars++;
     if (this.quotes) {

@@ -49,7 +49,7 @@ export class Position {
     this.side = 2 * i32(target > 0) - 1;
     this.exit = select(market.bid, market.ask, target > 0);
     this.entry = price;
-    this.entryBar = market.bar[row];
+    this.entryBar = market.barAt(row);
     this.firstBar = this.entryBar + i32(atClose);
     this.trades++;
     exitsOf(this.leg).arm(order, price, this.firstBar, market);
@@ -112,7 +112,7 @@ export class Position {
       this.mostUnits,
       this.entryBar,
       this.entry / market.scale,
-      market.bar[row],
+      market.barAt(row),
       price / market.scale,
       this.pipsAt(price) / tape().ticksPerPip,
       inPips.tradeCosts / tape().ticksPerPip,

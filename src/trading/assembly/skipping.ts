@@ -16,8 +16,9 @@ export function skipThroughBlock(end: i32, windowStart: i32): void {
   const books = account();
   const rows = tape().rows;
   let row = 0;
-  let signal = nextSignal();
+  let signal = -1;
   while (true) {
+    if (signal < 0) signal = nextSignal();
     // The signal's own row is quiet too, unless something else happens in it.
     const through = signal === NEVER ? rows : tape().countThrough(signal);
     if (row < through && !books.eager) row = books.skipQuiet(row, through);
@@ -36,7 +37,7 @@ export function skipThroughBlock(end: i32, windowStart: i32): void {
     const hasRow = row > 0 && tape().cycleOf(row - 1) === cycle;
     if (!hasRow) books.markBefore(row);
     books.conclude(cycle, hasRow ? row - 1 : -1);
-    signal = nextSignal();
+    signal = -1;
   }
   books.finishTape();
   if (windowStart < end) books.started = true;

@@ -1,12 +1,9 @@
 // AssemblyScript, compiled to dist/kernels.wasm. It compares, selects and does plain IEEE arithmetic in
 // JavaScript's order, or on whole numbers where order cannot matter, so the bits are those of JavaScript.
 
-import { at, firstNotAbove, firstOther } from "./search";
+import { at, firstOther } from "./search";
 
-function pick(out: usize, picks: usize, count: i32, i: i32, value: f64): void {
-  store<f64>(at(out, count), value);
-  store<i32>(picks + ((<usize>count) << 2), i);
-}
+export { crossings, sketch } from "./crossings";
 
 function ticksAt(a: usize, i: i32, scale: v128): v128 {
   return f64x2.nearest(f64x2.mul(v128.load(at(a, i)), scale));
@@ -29,53 +26,15 @@ export function slide(a: usize, length: i32, scale: f64, by: f64, before: f64, o
   return sum;
 }
 
-/** Rounds each value to an f32. Rounding keeps order, so where sketches differ the values differ the same way. */
-export function sketch(a: usize, out: usize, from: i32, to: i32): void {
-  for (let i = from; i < to; i += 2) {
-    v128.store64_lane(out + ((<usize>i) << 2), f32x4.demote_f64x2_zero(v128.load(at(a, i))), 0);
-  }
-}
-
-/**
- * Lists each flip of the sign of a − b, given the last sign, +1 or −1, and returns how many there are.
- * It searches the sketches, which are half the size, and looks at the values only where those are equal.
- */
-export function crossings(
-  a: usize,
-  b: usize,
-  aSketch: usize,
-  bSketch: usize,
-  lastSide: f64,
-  out: usize,
-  picks: usize,
-  from: i32,
-  to: i32,
-): i32 {
-  let side = lastSide;
-  let above = side > 0 ? aSketch : bSketch;
-  let below = side > 0 ? bSketch : aSketch;
-  let count = 0;
-  for (let i = from; ; i++) {
-    i = firstNotAbove(above, below, i, to);
-    if (i >= to) break;
-    const tied = load<f32>(above + ((<usize>i) << 2)) === load<f32>(below + ((<usize>i) << 2));
-    if (tied && !(side * load<f64>(at(a, i)) < side * load<f64>(at(b, i)))) continue;
-    side = -side;
-    pick(out, picks, count++, i, side);
-    const risen = below;
-    below = above;
-    above = risen;
-  }
-  return count;
-}
-
 /** Lists each value that differs from the one before it. Returns how many there are. */
 export function changes(a: usize, before: f64, out: usize, picks: usize, from: i32, to: i32): i32 {
   let last = before;
   let count = 0;
   for (let i = firstOther(a, last, from, to); i < to; i = firstOther(a, last, i + 1, to)) {
     last = load<f64>(at(a, i));
-    pick(out, picks, count++, i, last);
+    store<f64>(at(out, count), last);
+    store<i32>(picks + ((<usize>count) << 2), i);
+    count++;
   }
   return count;
 }

@@ -9,9 +9,9 @@ function anyTrue(m0: v128, m1: v128, m2: v128, m3: v128): bool {
   return v128.any_true(v128.or(v128.or(m0, m1), v128.or(m2, m3)));
 }
 
-/** The index of the first true lane among sixteen, given as four masks of four. */
-function firstTrue(m0: v128, m1: v128, m2: v128, m3: v128): i32 {
-  return ctz(i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(m0, m1), i16x8.narrow_i32x4_s(m2, m3))));
+/** A bit for each of sixteen lanes, given as four masks of four. */
+export function byteMask(m0: v128, m1: v128, m2: v128, m3: v128): i32 {
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(m0, m1), i16x8.narrow_i32x4_s(m2, m3)));
 }
 
 /** The first i with a[i] != value. */
@@ -23,21 +23,7 @@ export function firstOther(a: usize, value: f64, from: i32, to: i32): i32 {
     const m1 = f64x2.ne(v128.load(p, 16), same);
     const m2 = f64x2.ne(v128.load(p, 32), same);
     const m3 = f64x2.ne(v128.load(p, 48), same);
-    if (anyTrue(m0, m1, m2, m3)) return i + (firstTrue(m0, m1, m2, m3) >> 1);
-  }
-  return to;
-}
-
-/** The first i with a[i] <= b[i], in arrays of f32. */
-export function firstNotAbove(a: usize, b: usize, from: i32, to: i32): i32 {
-  for (let i = from; i < to; i += 16) {
-    const p = a + ((<usize>i) << 2);
-    const q = b + ((<usize>i) << 2);
-    const m0 = f32x4.le(v128.load(p), v128.load(q));
-    const m1 = f32x4.le(v128.load(p, 16), v128.load(q, 16));
-    const m2 = f32x4.le(v128.load(p, 32), v128.load(q, 32));
-    const m3 = f32x4.le(v128.load(p, 48), v128.load(q, 48));
-    if (anyTrue(m0, m1, m2, m3)) return i + firstTrue(m0, m1, m2, m3);
+    if (anyTrue(m0, m1, m2, m3)) return i + (ctz(byteMask(m0, m1, m2, m3)) >> 1);
   }
   return to;
 }
