@@ -1,10 +1,10 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Smoother } from "../rolling/smoother.js";
-import { percent, SKIPS_NAN } from "./prices.js";
+import { SKIPS_NAN } from "./prices.js";
 import { TrueRange } from "./true-range.js";
 import { Warmup } from "./warmup.js";
 
@@ -47,8 +47,8 @@ class Adx implements Behaviour {
 
   /** In decimal, so that a bar that reaches equally far both ways has no direction. */
   private measure(ctx: Ctx): void {
-    this.up = addDecimal(ctx.f64(0), -this.high);
-    this.down = addDecimal(this.low, -ctx.f64(1));
+    this.up = decimals.add(ctx.f64(0), -this.high);
+    this.down = decimals.add(this.low, -ctx.f64(1));
     this.high = ctx.f64(0);
     this.low = ctx.f64(1);
   }
@@ -67,10 +67,10 @@ class Adx implements Behaviour {
     const { plus, minus, meanRange } = this;
     // A bar with no range shrinks all three averages alike, and only rounding could move their ratios.
     if (this.range.value !== 0 || meanRange.decay === 0 || Number.isNaN(this.plusDi)) {
-      this.plusDi = percent(plus.value, meanRange.value, 0);
-      this.minusDi = percent(minus.value, meanRange.value, 0);
+      this.plusDi = decimals.percent(plus.value, meanRange.value);
+      this.minusDi = decimals.percent(minus.value, meanRange.value);
     }
-    this.strength.push(percent(Math.abs(this.plusDi - this.minusDi), this.plusDi + this.minusDi, 0));
+    this.strength.push(decimals.percent(Math.abs(this.plusDi - this.minusDi), this.plusDi + this.minusDi));
   }
 }
 

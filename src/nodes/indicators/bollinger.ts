@@ -2,8 +2,9 @@ import type { Ctx } from "../../core/ctx.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
-import { BANDS, shift } from "./prices.js";
+import { BANDS } from "./prices.js";
 import { Deviation } from "./stddev.js";
 
 class Bollinger implements Behaviour {
@@ -26,9 +27,9 @@ class Bollinger implements Behaviour {
 
   private report(ctx: Ctx): void {
     const distance = this.width * this.deviation.value;
-    ctx.emit(shift(this.mean.value, distance), 0);
+    ctx.emit(decimals.shift(this.mean.value, distance), 0);
     ctx.emit(this.mean.value, 1);
-    ctx.emit(shift(this.mean.value, -distance), 2);
+    ctx.emit(decimals.shift(this.mean.value, -distance), 2);
   }
 }
 

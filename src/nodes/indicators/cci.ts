@@ -1,8 +1,9 @@
 import type { Ctx } from "../../core/ctx.js";
-import { scaleWithin, snap, toTicks } from "../../core/decimal.js";
+import { scaleWithin, toTicks } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Ring } from "../rolling/ring.js";
 import { tripleTypical } from "./prices.js";
 
@@ -41,7 +42,7 @@ class Cci implements Behaviour {
     let distances = 0;
     for (let i = 0; i < length; i++) distances += Math.abs(length * offsets[i] - total);
     // Lambert's constant, 0.015, is 3 ÷ 200.
-    ctx.emit(distances === 0 ? 0 : snap((-200 * length * total) / (3 * distances)));
+    ctx.emit(distances === 0 ? 0 : decimals.snap((-200 * length * total) / (3 * distances)));
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Ctx } from "../../core/ctx.js";
-import { snap } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
+import { decimals } from "../rolling/decimals.js";
 import { Warmup } from "./warmup.js";
 
 class Correlation implements Behaviour {
@@ -21,14 +21,14 @@ class Correlation implements Behaviour {
 
   eval(ctx: Ctx): void {
     this.ab.push(ctx.f64(0), ctx.f64(1));
-    this.aa.push(ctx.f64(0));
-    this.bb.push(ctx.f64(1));
+    this.aa.pushSingle(ctx.f64(0));
+    this.bb.pushSingle(ctx.f64(1));
     if (this.warmup.passed()) this.report(ctx);
   }
 
   private report(ctx: Ctx): void {
     const { ab, aa, bb } = this;
-    const ratio = ab.value === 0 ? 0 : snap(ab.value / (Math.sqrt(aa.value) * Math.sqrt(bb.value)));
+    const ratio = ab.value === 0 ? 0 : decimals.snap(ab.value / (Math.sqrt(aa.value) * Math.sqrt(bb.value)));
     ctx.emit(Math.max(-1, Math.min(ratio, 1)));
   }
 }

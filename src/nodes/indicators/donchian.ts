@@ -1,8 +1,8 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Extreme } from "../rolling/extreme.js";
 import { BANDS } from "./prices.js";
 import { Warmup } from "./warmup.js";
@@ -23,7 +23,7 @@ class Donchian implements Behaviour {
     this.lower.push(ctx.f64(1));
     if (!this.warmup.passed()) return;
     ctx.emit(this.upper.value, 0);
-    ctx.emit(addDecimal(this.upper.value, this.lower.value) / 2, 1);
+    ctx.emit(decimals.add(this.upper.value, this.lower.value) / 2, 1);
     ctx.emit(this.lower.value, 2);
   }
 }

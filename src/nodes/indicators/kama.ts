@@ -1,6 +1,6 @@
-import { addDecimal } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Ring } from "../rolling/ring.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
 import { SKIPS_NAN } from "./prices.js";
@@ -26,7 +26,7 @@ class Kama implements Step {
   push(value: number): void {
     this.value = Number.NaN;
     if (!Number.isFinite(value)) return;
-    if (!Number.isNaN(this.newest)) this.path.push(Math.abs(addDecimal(value, -this.newest)));
+    if (!Number.isNaN(this.newest)) this.path.push(Math.abs(decimals.add(value, -this.newest)));
     this.newest = value;
     if (this.path.full) this.adapt();
     else this.average = value;

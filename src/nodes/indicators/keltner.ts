@@ -2,9 +2,10 @@ import type { Ctx } from "../../core/ctx.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Smoother } from "../rolling/smoother.js";
 import { AverageRange } from "./atr.js";
-import { BANDS, SKIPS_NAN, shift } from "./prices.js";
+import { BANDS, SKIPS_NAN } from "./prices.js";
 import { Warmup } from "./warmup.js";
 
 const warmup = (length: number, _width: number, atrLength: number): number => Math.max(length - 1, atrLength);
@@ -32,9 +33,9 @@ class Keltner implements Behaviour {
 
   private report(ctx: Ctx): void {
     const distance = this.width * this.range.value;
-    ctx.emit(shift(this.middle.value, distance), 0);
+    ctx.emit(decimals.shift(this.middle.value, distance), 0);
     ctx.emit(this.middle.value, 1);
-    ctx.emit(shift(this.middle.value, -distance), 2);
+    ctx.emit(decimals.shift(this.middle.value, -distance), 2);
   }
 }
 

@@ -3,8 +3,9 @@ import { mulDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
-import { percent, tripleTypical } from "./prices.js";
+import { tripleTypical } from "./prices.js";
 import { Warmup } from "./warmup.js";
 
 class Mfi implements Behaviour {
@@ -24,7 +25,8 @@ class Mfi implements Behaviour {
     this.previous = this.price;
     this.price = tripleTypical(ctx);
     if (this.first.passed()) this.count(ctx);
-    if (inflow.full) ctx.emit(percent(inflow.value, inflow.value + outflow.value, 50));
+    const flow = inflow.value + outflow.value;
+    if (inflow.full) ctx.emit(flow === 0 ? 50 : decimals.percent(inflow.value, flow));
   }
 
   private count(ctx: Ctx): void {

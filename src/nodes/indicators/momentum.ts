@@ -1,8 +1,7 @@
-import { addDecimal } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Ring } from "../rolling/ring.js";
-import { percent } from "./prices.js";
 import { type Step, series } from "./series.js";
 
 class Momentum implements Step {
@@ -17,10 +16,16 @@ class Momentum implements Step {
   }
 
   push(value: number): void {
+    this.value = value;
+    this.advance();
+  }
+
+  private advance(): void {
+    const { value } = this;
     const { oldest } = this.past;
     this.past.push(value);
-    this.value = addDecimal(value, -oldest);
-    if (this.relative) this.value = percent(this.value, oldest, 0);
+    this.value = decimals.add(value, -oldest);
+    if (this.relative) this.value = decimals.percent(this.value, oldest);
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { SKIPS_NAN } from "./prices.js";
 
 class Obv implements Behaviour {
@@ -15,7 +15,7 @@ class Obv implements Behaviour {
     const volume = ctx.f64(1);
     const usable = Number.isFinite(close + volume);
     if (usable) {
-      this.total = addDecimal(this.total, Math.sign(close - this.close) * volume);
+      this.total = decimals.add(this.total, Math.sign(close - this.close) * volume);
       this.close = close;
     }
     ctx.emit(usable ? this.total : Number.NaN);

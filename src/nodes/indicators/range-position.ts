@@ -1,5 +1,5 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
+import { decimals } from "../rolling/decimals.js";
 import { Extreme } from "../rolling/extreme.js";
 
 /** Where the close lies in the range of the last `length` bars, for a node whose slots are high, low and close. */
@@ -19,7 +19,7 @@ export class RangePosition {
   read(ctx: Ctx): void {
     this.high.push(ctx.f64(0));
     this.low.push(ctx.f64(1));
-    this.height = addDecimal(ctx.f64(2), -this.low.value);
-    this.range = addDecimal(this.high.value, -this.low.value);
+    this.height = decimals.add(ctx.f64(2), -this.low.value);
+    this.range = decimals.add(this.high.value, -this.low.value);
   }
 }

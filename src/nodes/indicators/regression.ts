@@ -1,9 +1,9 @@
 import type { Ctx } from "../../core/ctx.js";
-import { snap } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
+import { decimals } from "../rolling/decimals.js";
 import { UNIT } from "../rolling/variable.js";
 import { Warmup } from "./warmup.js";
 
@@ -33,7 +33,7 @@ class Regression implements Behaviour {
   eval(ctx: Ctx): void {
     const x = this.onTime ? this.firings++ : ctx.f64(1);
     this.products.push(x, ctx.f64(0));
-    this.squares.push(x);
+    this.squares.pushSingle(x);
     if (!this.warmup.passed()) return;
     this.fit();
     this.report(ctx);
@@ -41,7 +41,7 @@ class Regression implements Behaviour {
 
   private fit(): void {
     const { products, squares } = this;
-    this.slope = products.value === 0 ? 0 : snap(products.value / squares.value);
+    this.slope = products.value === 0 ? 0 : decimals.snap(products.value / squares.value);
   }
 
   private report(ctx: Ctx): void {

@@ -1,8 +1,8 @@
-import { addDecimal } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Smoother } from "../rolling/smoother.js";
-import { percent, SKIPS_NAN } from "./prices.js";
+import { SKIPS_NAN } from "./prices.js";
 import { type Step, series } from "./series.js";
 
 class Rsi implements Step {
@@ -25,7 +25,7 @@ class Rsi implements Step {
   }
 
   private measure(): void {
-    this.change = addDecimal(this.value, -this.previous);
+    this.change = decimals.add(this.value, -this.previous);
     if (Number.isFinite(this.value)) this.previous = this.value;
   }
 
@@ -41,7 +41,8 @@ class Rsi implements Step {
   }
 
   private compare(): void {
-    this.index = percent(this.gain.value, this.gain.value + this.loss.value, 50);
+    const movement = this.gain.value + this.loss.value;
+    this.index = movement === 0 ? 50 : decimals.percent(this.gain.value, movement);
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { SKIPS_NAN, shift } from "./prices.js";
+import { decimals } from "../rolling/decimals.js";
+import { SKIPS_NAN } from "./prices.js";
 import { Warmup } from "./warmup.js";
 
 /** Prices are held times `side`, so that a short reads as a long does. */
@@ -52,8 +52,8 @@ class Sar implements Behaviour {
   }
 
   private start(): void {
-    const down = addDecimal(this.lastLow, -this.low);
-    this.side = down > 0 && down > addDecimal(this.high, -this.lastHigh) ? -1 : 1;
+    const down = decimals.add(this.lastLow, -this.low);
+    this.side = down > 0 && down > decimals.add(this.high, -this.lastHigh) ? -1 : 1;
     this.stop = this.lastWorst;
     this.extreme = this.best;
     this.speed = Math.min(this.step, this.limit);
@@ -74,7 +74,11 @@ class Sar implements Behaviour {
       this.extreme = this.best;
       this.speed = Math.min(this.speed + this.step, this.limit);
     }
-    this.stop = Math.min(shift(this.stop, this.speed * (this.extreme - this.stop)), this.worst, this.lastWorst);
+    this.stop = Math.min(
+      decimals.shift(this.stop, this.speed * (this.extreme - this.stop)),
+      this.worst,
+      this.lastWorst,
+    );
   }
 }
 

@@ -1,7 +1,7 @@
-import { snap } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
+import { decimals } from "../rolling/decimals.js";
 import { UNIT } from "../rolling/variable.js";
 import { type Step, series } from "./series.js";
 
@@ -18,8 +18,14 @@ class Slope implements Step {
   }
 
   push(value: number): void {
+    this.value = value;
+    this.advance();
+  }
+
+  private advance(): void {
+    const { value } = this;
     this.trend.push(this.time++, value);
-    this.value = snap(this.trend.value / this.spread);
+    this.value = decimals.snap(this.trend.value / this.spread);
   }
 }
 

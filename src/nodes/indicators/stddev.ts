@@ -1,7 +1,7 @@
-import { snap } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
+import { decimals } from "../rolling/decimals.js";
 import { UNIT } from "../rolling/variable.js";
 import { type Step, series } from "./series.js";
 
@@ -14,13 +14,13 @@ export class Deviation implements Step {
   }
 
   push(value: number): void {
-    this.squares.push(value);
+    this.squares.pushSingle(value);
     this.measure();
   }
 
   private measure(): void {
     const { value, length } = this.squares;
-    this.value = snap(Math.sqrt(Math.max(value, 0)) / (length * UNIT));
+    this.value = decimals.snap(Math.sqrt(Math.max(value, 0)) / (length * UNIT));
   }
 }
 

@@ -3,8 +3,8 @@ import { nearest } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
-import { percent } from "./prices.js";
 import { RangePosition } from "./range-position.js";
 import { Warmup } from "./warmup.js";
 
@@ -32,10 +32,10 @@ class Stochastic implements Behaviour {
     const { position, k, d } = this;
     position.read(ctx);
     if (!this.warmup.passed()) return;
-    k.push(percent(position.height, position.range, 50));
+    k.push(position.range === 0 ? 50 : decimals.percent(position.height, position.range));
     if (k.full) d.push(k.value);
     if (!d.full) return;
-    ctx.emit(onGrid(k.value), 0);
+    ctx.emit(onGrid(k.value));
     ctx.emit(onGrid(d.value), 1);
   }
 }

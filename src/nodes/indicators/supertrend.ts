@@ -1,10 +1,10 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { AverageRange } from "./atr.js";
-import { SKIPS_NAN, shift } from "./prices.js";
+import { SKIPS_NAN } from "./prices.js";
 import { Warmup } from "./warmup.js";
 
 class Supertrend implements Behaviour {
@@ -33,10 +33,10 @@ class Supertrend implements Behaviour {
   }
 
   private follow(ctx: Ctx): void {
-    const middle = addDecimal(ctx.f64(0), ctx.f64(1)) / 2;
+    const middle = decimals.add(ctx.f64(0), ctx.f64(1)) / 2;
     const distance = this.width * this.range.value;
-    const upper = shift(middle, distance);
-    const lower = shift(middle, -distance);
+    const upper = decimals.shift(middle, distance);
+    const lower = decimals.shift(middle, -distance);
     // A band only tightens, until a close has passed it.
     if (upper < this.upper || this.close > this.upper) this.upper = upper;
     if (lower > this.lower || this.close < this.lower) this.lower = lower;

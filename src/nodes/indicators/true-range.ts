@@ -1,8 +1,8 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { Warmup } from "./warmup.js";
 
 /** The true range of a node whose first slots are high, low and close. */
@@ -18,7 +18,7 @@ export class TrueRange {
     const low = ctx.f64(1);
     const close = ctx.f64(2);
     this.usable = Number.isFinite(high + low + close);
-    this.value = this.usable ? addDecimal(Math.max(high, this.close), -Math.min(low, this.close)) : Number.NaN;
+    this.value = this.usable ? decimals.add(Math.max(high, this.close), -Math.min(low, this.close)) : Number.NaN;
     if (this.usable) this.close = close;
   }
 }

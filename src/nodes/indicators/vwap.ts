@@ -1,10 +1,10 @@
 import type { Ctx } from "../../core/ctx.js";
-import { snap } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Buckets } from "../../time/buckets.js";
-import { SKIPS_NAN, shift, tripleTypical } from "./prices.js";
+import { decimals } from "../rolling/decimals.js";
+import { SKIPS_NAN, tripleTypical } from "./prices.js";
 
 class Vwap implements Behaviour {
   private price = Number.NaN;
@@ -31,12 +31,12 @@ class Vwap implements Behaviour {
     if (this.volume === 0) this.anchor(ctx);
     this.moment += ctx.f64(3) * (this.price - this.origin);
     this.volume += ctx.f64(3);
-    ctx.emit(this.moment === 0 ? this.level : shift(this.level, this.moment / (3 * this.volume)));
+    ctx.emit(this.moment === 0 ? this.level : decimals.shift(this.level, this.moment / (3 * this.volume)));
   }
 
   private anchor(ctx: Ctx): void {
     this.origin = this.price;
-    this.level = ctx.f64(0) === ctx.f64(1) ? ctx.f64(2) : snap(this.price / 3);
+    this.level = ctx.f64(0) === ctx.f64(1) ? ctx.f64(2) : decimals.snap(this.price / 3);
   }
 }
 

@@ -1,9 +1,8 @@
 import type { Ctx } from "../../core/ctx.js";
-import { addDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { percent } from "./prices.js";
+import { decimals } from "../rolling/decimals.js";
 import { RangePosition } from "./range-position.js";
 import { Warmup } from "./warmup.js";
 
@@ -19,7 +18,7 @@ class WilliamsR implements Behaviour {
   eval(ctx: Ctx): void {
     this.position.read(ctx);
     const { height, range } = this.position;
-    if (this.warmup.passed()) ctx.emit(percent(addDecimal(height, -range), range, -50));
+    if (this.warmup.passed()) ctx.emit(range === 0 ? -50 : decimals.percent(decimals.add(height, -range), range));
   }
 }
 

@@ -1,7 +1,8 @@
-import { MAX_TICKS, scaleWithin, snap, toTicks } from "../../core/decimal.js";
+import { MAX_TICKS, scaleWithin, toTicks } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
+import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
 import { UNIT } from "../rolling/variable.js";
 import { type Step, series } from "./series.js";
@@ -18,6 +19,12 @@ class Wma implements Step {
   }
 
   push(value: number): void {
+    this.value = value;
+    this.advance();
+  }
+
+  private advance(): void {
+    const { value } = this;
     this.mean.push(value);
     this.trend.push(this.time++, value);
     this.weigh();
@@ -29,7 +36,7 @@ class Wma implements Step {
     this.value = this.mean.value;
     if (trend === 0) return;
     const weights = (length * (length + 1)) / 2;
-    const total = snap(this.value * weights + trend / (UNIT * UNIT) / length);
+    const total = decimals.snap(this.value * weights + trend / (UNIT * UNIT) / length);
     // Dividing whole ticks rounds once, so averages that are equal in decimal are equal here.
     const scale = scaleWithin(Math.abs(total), MAX_TICKS);
     this.value = toTicks(total, scale) / (weights * scale);

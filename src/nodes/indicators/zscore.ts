@@ -1,7 +1,7 @@
-import { snap } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
+import { decimals } from "../rolling/decimals.js";
 import { type Step, series } from "./series.js";
 
 class Zscore implements Step {
@@ -13,13 +13,13 @@ class Zscore implements Step {
   }
 
   push(value: number): void {
-    this.squares.push(value);
+    this.squares.pushSingle(value);
     this.measure();
   }
 
   private measure(): void {
     const { value, x } = this.squares;
-    this.value = value <= 0 ? 0 : snap(x.lead / Math.sqrt(value));
+    this.value = value <= 0 ? 0 : decimals.snap(x.lead / Math.sqrt(value));
   }
 }
 

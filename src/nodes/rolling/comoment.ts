@@ -15,6 +15,9 @@ export class Comoment {
   readonly x: Variable;
   readonly y: Variable;
   private head = 0;
+  /** Fields, so that `push` is small enough for V8 to inline, and boxes nothing. */
+  private nextX = Number.NaN;
+  private nextY = Number.NaN;
 
   private inTicks = false;
   private tickProducts = 0;
@@ -47,14 +50,22 @@ export class Comoment {
     return new Comoment(length, false);
   }
 
-  push(x: number, y = x): void {
-    this.x.entering = x;
-    this.y.entering = y;
+  push(x: number, y: number): void {
+    this.nextX = x;
+    this.nextY = y;
+    this.advance();
+  }
+
+  /** For `ofSquares`. */
+  pushSingle(value: number): void {
+    this.nextY = value;
     this.advance();
   }
 
   private advance(): void {
     const { x, y, head } = this;
+    x.entering = this.nextX;
+    y.entering = this.nextY;
     x.leaving = x.window[head];
     y.leaving = y.window[head];
     x.window[head] = x.entering;

@@ -26,15 +26,17 @@ export class Smoother {
   }
 
   push(value: number): void {
+    this.value = value;
+    this.advance();
+  }
+
+  private advance(): void {
     // This form is exact both for a constant input and for a length of 1.
-    const next = value + this.decay * (this.average - value);
+    const next = this.value + this.decay * (this.average - this.value);
     if (Number.isFinite(next)) {
       this.average = next;
       this.value = next;
-    } else {
-      this.value = value;
-      this.seedOrSkip();
-    }
+    } else this.seedOrSkip();
   }
 
   private seedOrSkip(): void {
