@@ -1,11 +1,16 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { FIXED_PAGES, MAX_PAGES } from "../src/core/arena.js";
+import { BUILDS } from "../src/trading/builds.js";
 
 const MODULES = {
   kernels: "src/nodes/simd/assembly/kernels.ts",
-  "broker-one": "src/trading/assembly/index.ts --use ONE_LEG=1",
-  "broker-many": "src/trading/assembly/index.ts --use ONE_LEG=0",
+  ...Object.fromEntries(
+    Object.entries(BUILDS).map(([name, { ONE_LEG, LEAN }]) => [
+      `broker-${name}`,
+      `src/trading/assembly/index.ts --use ONE_LEG=${ONE_LEG} --use LEAN=${LEAN}`,
+    ]),
+  ),
 };
 // Plain SIMD only: relaxed SIMD and fused multiply-add give different bits on different processors.
 const FLAGS = [

@@ -11,6 +11,7 @@ import type { Arg, NodeTemplate, Template } from "../engine/template.js";
 import { Changes } from "../nodes/signals/changes.js";
 import { Key, MAX_LEGS } from "./assembly/protocol.js";
 import { Broker, type LegWiring, SkippingBroker, type StreamSlot } from "./broker.js";
+import { buildFor } from "./builds.js";
 import { Machine } from "./machine.js";
 import type { SourceTerms, Terms } from "./terms.js";
 
@@ -96,7 +97,7 @@ class BrokerBuilder {
     const skips = blockSize > 0 && legs.every((leg) => leg.pulse < 0);
     const outputs = traded.flatMap((source) => HOLDINGS.map((holding) => [`${source}.${holding}`, "f64"] as const));
     const floor = lazy(() => ({
-      machine: Machine.start(legs, terms, blockSize > 0),
+      machine: Machine.start(buildFor(this.blueprint, terms), legs, terms, blockSize > 0),
       terms,
       legs,
       streams,

@@ -1,9 +1,9 @@
 import { Arena, blockArena } from "../core/arena.js";
 import { mulDecimal, scaleWithin, toTicks } from "../core/decimal.js";
-import { lazy } from "../core/lazy.js";
 import { ORDER_KEYS } from "../engine/blueprint/types.js";
 import { loadWasm } from "../nodes/simd/kernels.js";
 import { Feed, FIGURES, Figure, Key, LANE_WORDS, LANES, MAX_LEGS } from "./assembly/protocol.js";
+import type { Build } from "./builds.js";
 import { EXIT_REASONS, type Journal } from "./journal.js";
 import type { SourceTerms, Terms } from "./terms.js";
 
@@ -53,8 +53,8 @@ const FIRST_PRICE_TICKS = 1e11;
 /** A Sim has an arena to itself, for one account and whatever orders queue up in it. */
 const SIM_ARENA_PAGES = 4096;
 
-const modules = [lazy(() => loadWasm("broker-one")), lazy(() => loadWasm("broker-many"))];
-const blockMachines = [0, 1].map((many) => lazy(() => new Machine(many, blockArena)));
+const modules: Partial<Record<Build, WebAssembly.Module>> = {};
+const blockMachines: Partial<Record<Build, Machine>> = {};
 
 /** An instance of the broker's WebAssembly, and the JavaScript side of what it asks for. */
 export class Machine {
@@ -68,7 +68,7 @@ export class Machine {
   private sources: readonly TradedSource[] = [];
   private hasMoney = false;
 
-  constructor(many: number, arena: Arena) {
+  private constructor(build: Build, arena: Arena) {
     const host = {
       allocate: (bytes: number) => arena.allocate(bytes),
       mulDecimal,
@@ -79,15 +79,20 @@ export class Machine {
       noteTrade: this.noteTrade.bind(this),
     };
     const { memory } = arena;
-    this.entries = new WebAssembly.Instance(modules[many](), { env: { memory }, host }).exports as unknown as Entries;
+    modules[build] ??= loadWasm(`broker-${build}`);
+    this.entries = new WebAssembly.Instance(modules[build], { env: { memory }, host }).exports as unknown as Entries;
     this.figures = new Float64Array(memory.buffer, FIGURES, Figure.Count);
-    this.lanes = new Int32Array(memory.buffer, LANES, LANE_WORDS * (Feed.Count + Key.Count) * (many ? MAX_LEGS : 1));
+    this.lanes = new Int32Array(
+      memory.buffer,
+      LANES,
+      LANE_WORDS * (Feed.Count + Key.Count) * (build === "many" ? MAX_LEGS : 1),
+    );
   }
 
   /** One in the thread's block arena, which must just have been reset, or else in an arena of its own. */
-  static start(sources: readonly TradedSource[], terms: Terms, inBlockArena: boolean): Machine {
-    const many = Number(sources.length > 1);
-    const machine = inBlockArena ? blockMachines[many]() : new Machine(many, new Arena(SIM_ARENA_PAGES));
+  static start(build: Build, sources: readonly TradedSource[], terms: Terms, inBlockArena: boolean): Machine {
+    if (inBlockArena) blockMachines[build] ??= new Machine(build, blockArena);
+    const machine = (inBlockArena && blockMachines[build]) || new Machine(build, new Arena(SIM_ARENA_PAGES));
     machine.sources = sources;
     machine.hasMoney = terms.cash !== undefined;
     machine.ticksPerPip = 0;

@@ -29,13 +29,23 @@ export class Account {
   marked: i32;
   /** No unmarked row before this one starts a day. */
   nextDay: i32;
-  hasMoney: bool;
-  fillAtClose: bool;
+  withMoney: bool;
+  withCloseFills: bool;
   /** Whether the window has begun. */
   started: bool;
   ruined: bool;
   /** Whether the host hears each mark and trade. A sweep's does not, and so pays for none of that. */
   noted: bool;
+
+  @inline
+  get hasMoney(): bool {
+    return !LEAN && this.withMoney;
+  }
+
+  @inline
+  get fillAtClose(): bool {
+    return !LEAN && this.withCloseFills;
+  }
 
   /** The ledger that ratios are taken from. */
   @inline
@@ -56,7 +66,7 @@ export class Account {
   conclude(cycle: i32, row: i32): void {
     const mayBeRuined = this.hasMoney && row >= 0;
     if (mayBeRuined && !this.fillAtClose) this.checkRuin(row);
-    if (!this.ruined) this.decide(cycle, row);
+    if (!(this.hasMoney && this.ruined)) this.decide(cycle, row);
     if (mayBeRuined && this.fillAtClose) this.checkRuin(row);
   }
 

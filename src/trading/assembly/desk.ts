@@ -13,12 +13,16 @@ export class Desk {
   /** A bit for each Key that is a stream, and for each such level that has yet to emit. */
   streams: i32;
   cold: i32;
-  byRules: bool;
   hasLevels: bool;
   /** A signal has changed since the last decision. */
   changed: bool;
   /** An entry is wanted, and waits for the levels to be warm. */
   waiting: bool;
+
+  @inline
+  get byRules(): bool {
+    return !LEAN && (this.streams & (1 << Key.Target)) === 0;
+  }
 
   /** Whether the next bar would bring an instruction even if no signal changed, as a true entry rule does after a stop. */
   @inline
@@ -50,7 +54,7 @@ export class Desk {
       refuse(cycle, this.leg, Key.Target, target);
     }
     if (target * account().barredSide > 0) target = 0;
-    if (this.cold !== 0 && target !== 0) {
+    if (!LEAN && this.cold !== 0 && target !== 0) {
       this.waiting = true;
       return false;
     }

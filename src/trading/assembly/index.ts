@@ -100,8 +100,8 @@ export function calibrate(leg: i32, scale: f64, ticksPerPip: f64, toll: f64, mon
 export function createAccount(tapeAt: usize, cash: f64, fillAtClose: bool, barredSide: i32): usize {
   selectAccount(tapeAt, accountHome);
   accountHome = begin(changetype<usize>(account()), accountHome, accountBytes(legs));
-  account().hasMoney = cash > 0;
-  account().fillAtClose = fillAtClose;
+  account().withMoney = cash > 0;
+  account().withCloseFills = fillAtClose;
   account().barredSide = barredSide;
   money().open(cash, true);
   pips().open(0, false);
@@ -120,7 +120,6 @@ export function openLeg(leg: i32, streams: i32): void {
   exitsOf(leg).disarm();
   desk.streams = streams;
   desk.cold = streams & -(1 << Key.Stop);
-  desk.byRules = (streams & (1 << Key.Target)) === 0;
   desk.hasLevels = desk.cold !== 0;
 }
 

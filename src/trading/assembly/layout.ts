@@ -1,7 +1,7 @@
 /**
  * The account in hand and its tape lie at fixed addresses, and are swapped with their homes in the arena.
  * On some processors every access to memory is range-checked unless its address is a constant, so the
- * source is built twice: with ONE_LEG, the index of a leg is known to be 0 and all of these fold.
+ * source has several builds (see ../builds.ts): with ONE_LEG, a leg's index is 0 and all of these fold.
  */
 import { Account } from "./account";
 import { Lane, Run } from "./arrays";

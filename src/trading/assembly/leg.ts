@@ -30,7 +30,12 @@ export class Leg {
   leg: i32;
   /** The first bar in which the resting entry no longer fills. */
   expiresAt: i32;
-  isResting: bool;
+  resting: bool;
+
+  @inline
+  get isResting(): bool {
+    return !LEAN && this.resting;
+  }
 
   /** The side that would be held if every order filled. */
   get intended(): i32 {
@@ -64,7 +69,7 @@ export class Leg {
   execute(order: Order, row: i32, atClose: bool): void {
     const position = positionOf(this.leg);
     const target = order.target;
-    this.isResting = false;
+    this.resting = false;
     if (target * position.side > 0) {
       if (target !== position.size) position.resize(order, row, atClose);
       return;
@@ -74,12 +79,12 @@ export class Leg {
     if (reversal) position.close(priceAt(position.exit, row, atClose), row, Reason.Signal);
     if (legCount() > 1) order.equity -= stakeOf(this.leg, money()).costs - paid;
     if (target === 0) return;
-    if (order.limitEntry === 0 && order.stopEntry === 0) {
+    if (LEAN || (order.limitEntry === 0 && order.stopEntry === 0)) {
       position.open(order, priceAt(this.entrySide(order), row, atClose), row, atClose, reversal);
       return;
     }
     restingOf(this.leg).copy(order);
-    this.isResting = true;
+    this.resting = true;
     this.expiresAt = barsAfter(marketOf(this.leg).barAt(row) + i32(atClose), order.expireAfter);
   }
 
@@ -87,7 +92,7 @@ export class Leg {
   liquidate(row: i32): void {
     const position = positionOf(this.leg);
     queueOf(this.leg).clear(this.leg);
-    this.isResting = false;
+    this.resting = false;
     if (position.side !== 0) position.close(position.exit.close[row], row, Reason.Ruin);
   }
 
@@ -116,13 +121,13 @@ export class Leg {
   /** Fills the resting entry if the bar reaches it: at the open after a gap, otherwise at its price. */
   private work(row: i32): Entered {
     if (this.firstReach(row, row + 1) > row) {
-      if (marketOf(this.leg).barAt(row) + 1 >= this.expiresAt) this.isResting = false;
+      if (marketOf(this.leg).barAt(row) + 1 >= this.expiresAt) this.resting = false;
       return Entered.ByTheOpen;
     }
     const order = restingOf(this.leg);
     const open = this.entrySide(order).open[row];
     const price = waitsForFall(order) ? min(open, this.restingLevel) : max(open, this.restingLevel);
-    this.isResting = false;
+    this.resting = false;
     positionOf(this.leg).open(order, price, row, false, false);
     if (price === open) return Entered.ByTheOpen;
     return order.limitEntry !== 0 ? Entered.OnALimit : Entered.OnAStop;

@@ -64,7 +64,7 @@ function nextSignal(): i32 {
       target.from = min(firstOther(changetype<usize>(target.values), held, target.from, target.to), target.to);
     }
     next = min(next, nextCycle(target));
-    const others = (desk.streams & RULES) | desk.cold;
+    const others = LEAN ? 0 : (desk.streams & RULES) | desk.cold;
     if (others !== 0)
       for (let keys = others; keys !== 0; keys &= keys - 1) {
         next = min(next, nextCycle(keyLane(leg, ctz(keys))));
@@ -83,7 +83,7 @@ function listen(leg: i32, cycle: i32): void {
       const rule = keyLane(leg, ctz(keys));
       if (arrives(rule, cycle)) desk.hear(ctz(keys), rule.values[rule.from++]);
     }
-  if (desk.streams & LEVELS) readLevels(leg, cycle);
+  if (!LEAN && desk.streams & LEVELS) readLevels(leg, cycle);
 }
 
 function readLevels(leg: i32, cycle: i32): void {
