@@ -1,12 +1,12 @@
 /** Greater than any cycle number. */
 export const NEVER = 0x7fffffff;
 
-/** What one output emitted during a block: `values[i]` at `cycles[i]`, for `from <= i < to`. A bool is 0 or 1. */
-export interface Emissions {
+/** @internal What one output emitted during a block: `values[i]` at `cycles[i]`, for `from <= i < to`. A bool is 0 or 1. */
+export interface Emissions extends Memo {
+  /** The last value before the block; NaN if there was none. */
+  readonly held: number;
   readonly values: Float64Array;
   readonly cycles: Int32Array;
-  readonly from: number;
-  readonly to: number;
 }
 
 /** @internal Work on an input that is done once a block, however many nodes read it. It covers `from <= i < to`. */

@@ -15,17 +15,27 @@ export function nearest(value: number): number {
   return Math.floor(value + 0.5);
 }
 
-/** The most decimal places at which a number of this magnitude stays under `limit` ticks. */
-function placesWithin(magnitude: number, limit: number): number {
-  let places = 11;
-  while (places > 0 && magnitude * POWERS_OF_TEN[places] >= limit) places--;
-  while (places < MAX_PLACES && magnitude * POWERS_OF_TEN[places + 1] < limit) places++;
-  return places;
-}
-
 /** The largest power of ten, up to 1e18, that keeps `magnitude` times it under `limit`. */
 export function scaleWithin(magnitude: number, limit: number): number {
-  return POWERS_OF_TEN[placesWithin(magnitude, limit)];
+  let places = MAX_PLACES;
+  while (places > 0 && magnitude * POWERS_OF_TEN[places] >= limit) places--;
+  return POWERS_OF_TEN[places];
+}
+
+const double = new Float64Array(1);
+const words = new Uint32Array(double.buffer);
+
+/** By a double's biased exponent: the finest scale for the least value that has it. */
+const SCALE_BY_EXPONENT = Float64Array.from({ length: 2048 }, (_, exponent) => {
+  words[1] = exponent << 20;
+  return scaleWithin(double[0], MAX_TICKS);
+});
+
+/** `scaleWithin(|value|, MAX_TICKS)` without a search. */
+export function finestScale(value: number): number {
+  double[0] = value;
+  const scale = SCALE_BY_EXPONENT[(words[1] >>> 20) & 0x7ff];
+  return Math.abs(value) * scale >= MAX_TICKS && scale > 1 ? scale / 10 : scale;
 }
 
 /** Whether `value` is a whole number of ticks at `scale` ticks to the unit. */
@@ -35,7 +45,7 @@ export function fitsScale(value: number, scale: number): boolean {
 }
 
 export function isShort(value: number): boolean {
-  return fitsScale(value, scaleWithin(Math.abs(value), MAX_TICKS));
+  return fitsScale(value, finestScale(value));
 }
 
 /** The fewest decimal places that write `value`, or −1 if it is not a short decimal. */
@@ -52,7 +62,7 @@ export function powerOfTen(exponent: number): number {
 
 /** a + b, exact in decimal where both are short at the larger one's scale. */
 export function addDecimal(a: number, b: number): number {
-  const scale = scaleWithin(Math.max(Math.abs(a), Math.abs(b)), MAX_TICKS);
+  const scale = finestScale(Math.max(Math.abs(a), Math.abs(b)));
   if (!fitsScale(a, scale) || !fitsScale(b, scale)) return a + b;
   return (nearest(a * scale) + nearest(b * scale)) / scale;
 }
@@ -70,7 +80,7 @@ export function divDecimal(a: number, b: number): number {
 /** The short decimal within three roundings of `value`, if there is one. */
 export function snap(value: number): number {
   const magnitude = Math.abs(value);
-  const scale = scaleWithin(magnitude, MAX_TICKS);
+  const scale = finestScale(value);
   const snapped = nearest(value * scale) / scale;
   return magnitude < MAX_TICKS && Math.abs(snapped - value) <= 2 * Number.EPSILON * magnitude ? snapped : value;
 }

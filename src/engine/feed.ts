@@ -1,4 +1,4 @@
-/** When a source's rows arrive. Feeds of one source share the object, and so need no aligning. */
+/** When a source's rows arrive. Feeds that share the object, or its `cycles`, keep step and need no aligning. */
 export interface Schedule {
   readonly rows: number;
   /** The cycle of each row. Without it, row i arrives in cycle i. */
@@ -14,8 +14,11 @@ export interface Feed {
 }
 
 /** The indices of the feeds that follow each schedule. */
-export function bySchedule(feeds: readonly Feed[]): Map<Schedule, number[]> {
-  const groups = new Map<Schedule, number[]>();
-  for (const [index, { schedule }] of feeds.entries()) groups.set(schedule, [...(groups.get(schedule) ?? []), index]);
-  return groups;
+export function bySchedule(feeds: readonly Feed[]): [Schedule, number[]][] {
+  const groups = new Map<object, [Schedule, number[]]>();
+  for (const [index, { schedule }] of feeds.entries()) {
+    const key = schedule.cycles ?? schedule;
+    groups.set(key, [schedule, [...(groups.get(key)?.[1] ?? []), index]]);
+  }
+  return [...groups.values()];
 }

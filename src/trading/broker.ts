@@ -1,4 +1,4 @@
-import { type Block, NEVER } from "../core/block.js";
+import { type Block, type Emissions, NEVER } from "../core/block.js";
 import type { Ctx } from "../core/ctx.js";
 import type { Behaviour } from "../core/node.js";
 import { HOLDINGS } from "../engine/blueprint/types.js";
@@ -163,13 +163,22 @@ export class SkippingBroker extends Broker {
     if (floor.loaded !== block.start) {
       floor.loaded = block.start;
       for (const [leg, { feeds }] of floor.legs.entries()) {
-        for (const [feed, slot] of feeds.entries()) if (slot >= 0) lend(lanes, leg, feed, block, slot);
+        for (const [feed, slot] of feeds.entries()) {
+          if (slot >= 0) lend(lanes, leg, feed, block.emissions[slot], block.emissions[slot].values.byteOffset);
+        }
       }
       entries.loadBlock(block.start, block.end);
     }
     for (let i = 0; i < floor.streams.length; i++) {
       const { slot, leg, key } = floor.streams[i];
-      lend(lanes, leg, Feed.Count + key, block, slot);
+      const lane = block.emissions[slot];
+      const isRule = key > Key.Target && key < Key.Stop;
+      if (isRule && !lane.sketched) {
+        const { sketch, held, values, cycles, from, to } = lane;
+        entries.drawRule(sketch, +(held === 1), values.byteOffset, cycles.byteOffset, from, to, block.end);
+        lane.sketched = true;
+      }
+      lend(lanes, leg, Feed.Count + key, lane, isRule ? lane.sketch : lane.values.byteOffset);
     }
     const start = block.emissions[floor.start];
     try {
@@ -182,10 +191,9 @@ export class SkippingBroker extends Broker {
 }
 
 /** Tells the WebAssembly where an input's emissions lie. */
-function lend(lanes: Int32Array, leg: number, input: number, block: Block, slot: number): void {
-  const { values, cycles, from, to } = block.emissions[slot];
+function lend(lanes: Int32Array, leg: number, input: number, { cycles, from, to }: Emissions, values: number): void {
   const at = LANE_WORDS * (leg * (Feed.Count + Key.Count) + input);
-  lanes[at] = values.byteOffset;
+  lanes[at] = values;
   lanes[at + 1] = cycles.byteOffset;
   lanes[at + 2] = from;
   lanes[at + 3] = to;

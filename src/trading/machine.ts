@@ -19,6 +19,7 @@ export interface Entries {
   fixLevel(leg: number, key: number, value: number): void;
   keepJournal(days: boolean, marksAndTrades: boolean): void;
   loadBlock(start: number, end: number): void;
+  drawRule(bits: number, before: number, values: number, cycles: number, from: number, to: number, end: number): void;
   skipThroughBlock(end: number, windowStart: number): void;
   write(leg: number, open: number, high: number, low: number, close: number, opened: number): void;
   hold(leg: number): void;

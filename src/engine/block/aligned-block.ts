@@ -1,4 +1,4 @@
-import { type Block, type Memo, NEVER } from "../../core/block.js";
+import type { Block, Memo } from "../../core/block.js";
 import { lowerBound } from "../../core/prices.js";
 import type { Lane, Storage } from "./lane.js";
 
@@ -18,7 +18,6 @@ export class AlignedBlock implements Block {
   private onSourceCycles = false;
   private readonly merged: Int32Array;
   private readonly aligned: Float64Array[];
-  private readonly cursors: Int32Array;
 
   /** `spare` has a storage for each input of the widest node, and at least two. */
   constructor(private readonly spare: readonly Storage[]) {
@@ -26,7 +25,6 @@ export class AlignedBlock implements Block {
     this.merged = spare[1].cycles;
     this.cycles = this.merged;
     this.aligned = spare.map((storage) => storage.values);
-    this.cursors = new Int32Array(spare.length);
   }
 
   input(slot: number): Float64Array {
@@ -85,41 +83,36 @@ export class AlignedBlock implements Block {
     return true;
   }
 
-  /** The common case: the wakers that emitted are one lane or follow one source, whose cycles are the firings. */
+  /** The common case: one waker emitted in every cycle in which any did, so its cycles are the firings. */
   private borrowFirings(wakers: readonly number[], all: boolean): boolean {
-    let found = false;
-    for (let i = 0; i < wakers.length; i++) {
-      const lane = this.emissions[wakers[i]];
-      if (lane.from === lane.to && !all) continue;
-      if (found && lane.cycles !== this.cycles) return false;
-      this.from = !found ? lane.from : all ? Math.max(this.from, lane.from) : Math.min(this.from, lane.from);
-      this.to = lane.to;
-      this.cycles = lane.cycles;
-      this.onSourceCycles = lane.borrowsCycles;
-      found = true;
+    const { emissions } = this;
+    let leader = emissions[wakers[0]];
+    for (let i = 1; i < wakers.length; i++) {
+      const lane = emissions[wakers[i]];
+      if (lane.to - lane.from > leader.to - leader.from !== all) leader = lane;
     }
-    return found;
+    for (let i = 0; i < wakers.length; i++) {
+      const lane = emissions[wakers[i]];
+      if (lane.cycles !== leader.cycles && !(all ? leader.from === leader.to : covers(leader, lane))) return false;
+    }
+    this.from = leader.from;
+    this.to = leader.to;
+    this.cycles = leader.cycles;
+    this.onSourceCycles = leader.borrowsCycles;
+    return true;
   }
 
   private mergeFirings(wakers: readonly number[], all: boolean): void {
-    const { emissions, cursors, merged } = this;
-    for (let i = 0; i < wakers.length; i++) cursors[i] = emissions[wakers[i]].from;
-    let count = 0;
-    for (let cycle = -1; cycle !== NEVER; ) {
-      let fresh = 0;
-      let next = NEVER;
-      for (let i = 0; i < wakers.length; i++) {
-        const { cycles, to } = emissions[wakers[i]];
-        let at = cursors[i];
-        if (at < to && cycles[at] === cycle) {
-          cursors[i] = ++at;
-          fresh++;
-        }
-        if (at < to && cycles[at] < next) next = cycles[at];
-      }
-      if (all ? fresh === wakers.length : fresh > 0) merged[count++] = cycle;
-      cycle = next;
+    const { emissions, merged, picks: hits, start } = this;
+    const size = this.end - start;
+    for (let i = 0; i < size; i++) hits[i] = 0;
+    for (let i = 0; i < wakers.length; i++) {
+      const { cycles, from, to } = emissions[wakers[i]];
+      for (let at = from; at < to; at++) hits[cycles[at] - start]++;
     }
+    const needed = all ? wakers.length : 1;
+    let count = 0;
+    for (let i = 0; i < size; i++) if (hits[i] >= needed) merged[count++] = start + i;
     this.cycles = merged;
     this.onSourceCycles = false;
     this.from = 0;
@@ -138,4 +131,19 @@ export class AlignedBlock implements Block {
     }
     return into.fill(value, i, to);
   }
+}
+
+/** Whether `leader` emitted in every cycle in which `lane` did. False too where a merge would be quicker than asking. */
+function covers(leader: Lane, lane: Lane): boolean {
+  const { cycles, from, to } = leader;
+  if (lane.from === lane.to) return true;
+  if (cycles[to - 1] - cycles[from] === to - 1 - from) {
+    return lane.cycles[lane.from] >= cycles[from] && lane.cycles[lane.to - 1] <= cycles[to - 1];
+  }
+  if (8 * (lane.to - lane.from) > to - from) return false;
+  for (let at = lane.from, found = from; at < lane.to; at++) {
+    found = lowerBound(cycles, lane.cycles[at], found, to);
+    if (found === to || cycles[found] !== lane.cycles[at]) return false;
+  }
+  return true;
 }

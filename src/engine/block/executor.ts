@@ -46,7 +46,7 @@ export class BlockExecutor {
   /** `onBlock` gets the number of cycles done, and may throw to stop the run. */
   run(feeds: readonly Feed[], cycles: number, onBlock?: (done: number) => void): void {
     const { sources, steps } = this.graph;
-    const schedules = [...bySchedule(feeds)];
+    const schedules = bySchedule(feeds);
     const slots = assignSlots(sources, steps, this.watched);
     const size = this.options.blockSize ?? blockSizeFor(slots.count);
     const widest = Math.max(2, ...this.template.nodes.map((node) => node.inputs.length));

@@ -1,5 +1,5 @@
 import type { Arena } from "../../core/arena.js";
-import type { Emissions, Memo } from "../../core/block.js";
+import type { Emissions } from "../../core/block.js";
 import type { NodeFailure } from "../circuit.js";
 
 /** Room for one block of values and their cycles. Lanes take turns with it. */
@@ -35,7 +35,7 @@ const UNBOUND: Storage = {
 };
 
 /** An edge of the batch's graph. It carries only what was emitted in the current block. */
-export class Lane implements Emissions, Memo {
+export class Lane implements Emissions {
   values = UNBOUND.values;
   /** The lane's own cycles, or a source's: lanes that share that array are aligned already. */
   cycles = UNBOUND.cycles;

@@ -119,9 +119,16 @@ function merge(prices: ReadonlyMap<string, Prices>, frames: readonly Frame[], tr
       sources[i].advance();
     }
   }
+  // Sources that keep the same times share one array, by which the block executor knows that they need no aligning.
+  for (const track of placed)
+    track.cycles = placed.find(({ cycles }) => sameCycles(cycles, track.cycles))?.cycles ?? track.cycles;
   for (const [i, { name }] of frames.entries()) tracks.set(name, recorders[i].toTrack());
   const cycles = merged.cycle + 1;
   return { cycles, start: start ?? cycles, tracks };
+}
+
+function sameCycles(a: Int32Array, b: Int32Array): boolean {
+  return a.length === b.length && a.every((cycle, row) => cycle === b[row]);
 }
 
 class FrameRecorder {

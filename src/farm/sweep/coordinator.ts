@@ -9,7 +9,7 @@ import type { Layout, Rows } from "./rows.js";
 /** Sets are enumerated, reordered and handed on in slabs of this many, which bounds the coordinator's memory. */
 export const SLAB_SETS = 65_536;
 /** Enough for most shared nodes to be well shared, and few enough for the sets' state to stay in cache. */
-const BATCH_SETS = 1536;
+const BATCH_SETS = 4096;
 /** Below this, a batch's fixed costs show. */
 const SMALL_BATCH_SETS = 128;
 /** Keeps a batch of a large graph from taking much memory. */

@@ -6,14 +6,27 @@ export class ExactSum {
   /** Smallest first. */
   readonly partials: number[] = [0.5];
   count = 0;
+  /** Carries a double into `absorb` and out of `collapse`: they are too long to inline, and a call would box it. */
+  private operand = 0.5;
 
   clear(): void {
     this.count = 0;
   }
 
   add(value: number): void {
+    this.operand = value;
+    this.absorb();
+  }
+
+  /** The double nearest to the sum, whatever order built it. */
+  rounded(): number {
+    this.collapse();
+    return this.operand;
+  }
+
+  private absorb(): void {
     const { partials, count } = this;
-    let carry = value;
+    let carry = this.operand;
     let kept = 0;
     for (let i = 0; i < count; i++) {
       const partial = partials[i];
@@ -27,8 +40,7 @@ export class ExactSum {
     this.count = kept;
   }
 
-  /** The double nearest to the sum, whatever order built it. */
-  rounded(): number {
+  private collapse(): void {
     const { partials } = this;
     let i = this.count;
     let sum = 0;
@@ -41,8 +53,8 @@ export class ExactSum {
     // A tie was rounded to even, but the partials still below say which side the true sum is on.
     if (i > 0 && error < 0 === partials[i - 1] < 0) {
       const other = sum + 2 * error;
-      if (other - sum === 2 * error) return other;
+      if (other - sum === 2 * error) sum = other;
     }
-    return sum;
+    this.operand = sum;
   }
 }

@@ -1,4 +1,4 @@
-import { fitsScale, MAX_TICKS, nearest, scaleWithin } from "../../core/decimal.js";
+import { finestScale, fitsScale, MAX_TICKS, nearest } from "../../core/decimal.js";
 import { ProductSum } from "./product-sum.js";
 
 /** Moments count in 1 ÷ UNIT. This is the largest power of ten whose square is a double. */
@@ -80,7 +80,7 @@ export class Variable {
       this.unusable += sign;
       return;
     }
-    const scale = Math.min(UNIT, scaleWithin(Math.abs(value), MAX_TICKS));
+    const scale = Math.min(UNIT, finestScale(value));
     const decimal = fitsScale(value, scale);
     digits.set(decimal ? nearest(value * scale) : value);
     factor.set(decimal ? UNIT / scale : UNIT);

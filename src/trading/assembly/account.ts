@@ -70,15 +70,6 @@ export class Account {
     if (mayBeRuined && this.fillAtClose) this.checkRuin(row);
   }
 
-  /** Whether the next row must be concluded even if no signal changes in it. */
-  @inline
-  get eager(): bool {
-    let leg = 0;
-    do if (deskOf(leg).eager) return !this.ruined;
-    while (hasLeg(++leg));
-    return false;
-  }
-
   /** Passes over the rows in which nothing can happen but marking, and returns the first other one, or `to`. */
   @inline
   skipQuiet(from: i32, to: i32): i32 {

@@ -6,6 +6,11 @@ import { Key } from "./protocol";
 /** Not a side: the rules ask for nothing. */
 const NOTHING = 2;
 
+/** A side that may not be held is flat instead. */
+function allowed(side: i32): i32 {
+  return side === account().barredSide ? 0 : side;
+}
+
 /** Turns one source's signals into instructions. */
 @unmanaged
 export class Desk {
@@ -13,6 +18,8 @@ export class Desk {
   /** A bit for each Key that is a stream, and for each such level that has yet to emit. */
   streams: i32;
   cold: i32;
+  /** A bit for each rule that is true. */
+  rules: i32;
   hasLevels: bool;
   /** A signal has changed since the last decision. */
   changed: bool;
@@ -24,19 +31,35 @@ export class Desk {
     return !LEAN && (this.streams & (1 << Key.Target)) === 0;
   }
 
-  /** Whether the next bar would bring an instruction even if no signal changed, as a true entry rule does after a stop. */
-  @inline
-  get eager(): bool {
-    return this.byRules && !this.waiting && this.ruling() !== NOTHING;
-  }
-
   /** Takes what a stream emitted. A signal counts only when its value changes. */
   @inline
   hear(key: i32, value: f64): void {
     const values = valuesOf(this.leg);
     if (key >= Key.Stop) this.cold &= ~(1 << key);
+    else if (key !== Key.Target) this.hearRules((this.rules & ~(1 << key)) | (i32(value !== 0) << key));
     else if (value !== values[key]) this.changed = true;
     values[key] = value;
+  }
+
+  @inline
+  hearRules(rules: i32): void {
+    if (rules !== this.rules) this.changed = true;
+    this.rules = rules;
+  }
+
+  /**
+   * Whether the rules give an instruction, with the orders and the position as they are now. Each
+   * argument has a bit for each of up to 64 cycles, and so has the answer.
+   */
+  @inline
+  instructs(enterLong: u64, exitLong: u64, enterShort: u64, exitShort: u64): u64 {
+    const intended = legOf(this.leg).intended;
+    // An entry rule asks for its side until that is held, with no order against it.
+    const held = intended === positionOf(this.leg).side ? intended : NOTHING;
+    const long = select<u64>(enterLong & ~enterShort & ~exitLong, 0, held !== allowed(1));
+    const short = select<u64>(enterShort & ~enterLong & ~exitShort, 0, held !== allowed(-1));
+    const exit = select<u64>(exitLong, 0, intended > 0) | select<u64>(exitShort, 0, intended < 0);
+    return long | short | (exit & ~enterLong & ~enterShort);
   }
 
   /** Queues the instruction that the signals now give, and says whether there was one. */
@@ -67,19 +90,12 @@ export class Desk {
 
   /** The side that the rules ask for. */
   private ruling(): i32 {
-    const values = valuesOf(this.leg);
-    const long = values[Key.EnterLong] !== 0;
-    const short = values[Key.EnterShort] !== 0;
-    const exitLong = values[Key.ExitLong] !== 0;
-    const exitShort = values[Key.ExitShort] !== 0;
-    if ((long && (short || exitLong)) || (short && exitShort)) return NOTHING;
-    const intended = legOf(this.leg).intended;
-    if (long || short) {
-      const wanted = long ? 1 : -1;
-      const side = wanted === account().barredSide ? 0 : wanted;
-      return side === intended && side === positionOf(this.leg).side ? NOTHING : side;
-    }
-    return (exitLong && intended > 0) || (exitShort && intended < 0) ? 0 : NOTHING;
+    const rules = <u64>this.rules;
+    const enterLong = rules >> Key.EnterLong;
+    const enterShort = rules >> Key.EnterShort;
+    if ((this.instructs(enterLong, rules >> Key.ExitLong, enterShort, rules >> Key.ExitShort) & 1) === 0)
+      return NOTHING;
+    return allowed(<i32>(enterLong & 1) - <i32>(enterShort & 1));
   }
 
   private sample(order: Order): void {

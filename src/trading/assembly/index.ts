@@ -19,6 +19,7 @@ import {
 } from "./layout";
 import { Key } from "./protocol";
 
+export { drawRule } from "./rules";
 export { skipThroughBlock } from "./skipping";
 export { writeStanding } from "./standing";
 export { noteOpenTrades, writeLegSummary, writeSummary } from "./summary";

@@ -38,6 +38,7 @@ export class Leg {
   }
 
   /** The side that would be held if every order filled. */
+  @inline
   get intended(): i32 {
     const leg = this.leg;
     if (!queueOf(leg).waiting && !this.isResting) return positionOf(leg).side;

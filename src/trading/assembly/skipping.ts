@@ -2,9 +2,10 @@ import { firstOther } from "../../nodes/simd/assembly/search";
 import { Lane } from "./arrays";
 import { account, deskOf, hasLeg, laneOf, legCount, tape, valuesOf } from "./layout";
 import { Feed, Key, NEVER } from "./protocol";
+import { nextRuling, rulesAt } from "./rules";
 import { arrives } from "./tape";
 
-const RULES = (1 << Key.Stop) - (1 << Key.EnterLong);
+const ENTRIES = (1 << Key.EnterLong) | (1 << Key.EnterShort);
 const LEVELS = (1 << Key.Count) - (1 << Key.Stop);
 
 /**
@@ -16,17 +17,23 @@ export function skipThroughBlock(end: i32, windowStart: i32): void {
   const books = account();
   const rows = tape().rows;
   let row = 0;
+  let unheard = tape().start;
   let signal = -1;
   while (true) {
-    if (signal < 0) signal = nextSignal();
+    if (signal < 0) signal = nextSignal(unheard, end);
     // The signal's own row is quiet too, unless something else happens in it.
     const through = signal === NEVER ? rows : tape().countThrough(signal);
-    if (row < through && !books.eager) row = books.skipQuiet(row, through);
+    if (row < through) row = books.skipQuiet(row, through);
     let cycle = signal;
     if (row < through) {
       cycle = tape().cycleOf(row);
       books.trade(row++);
-      if (cycle < signal && !books.hasMoney && !books.eager) continue;
+      if (cycle < signal && !books.hasMoney) {
+        // What the rules ask for depends on the position, which may just have changed.
+        if (!LEAN) signal = -1;
+        unheard = cycle;
+        continue;
+      }
     }
     if (cycle === NEVER) break;
 
@@ -37,11 +44,15 @@ export function skipThroughBlock(end: i32, windowStart: i32): void {
     const hasRow = row > 0 && tape().cycleOf(row - 1) === cycle;
     if (!hasRow) books.markBefore(row);
     books.conclude(cycle, hasRow ? row - 1 : -1);
+    unheard = cycle + 1;
     signal = -1;
   }
   books.finishTape();
   if (windowStart < end) books.started = true;
-  for (let leg = 0; leg < legCount(); leg++) readLevels(leg, end);
+  for (let leg = 0; leg < legCount(); leg++) {
+    if (deskOf(leg).byRules) deskOf(leg).rules = rulesAt(leg, end - 1);
+    readLevels(leg, end);
+  }
 }
 
 function keyLane(leg: i32, key: i32): Lane {
@@ -52,38 +63,36 @@ function nextCycle(lane: Lane): i32 {
   return lane.from < lane.to ? lane.cycles[lane.from] : NEVER;
 }
 
-/** The next cycle in which a signal changes or a level first emits. */
-function nextSignal(): i32 {
+/** The first cycle, from `from` on, in which a target changes, a rule instructs or a level first emits. */
+function nextSignal(from: i32, end: i32): i32 {
   let next = NEVER;
   let leg = 0;
   do {
     const desk = deskOf(leg);
-    const target = keyLane(leg, Key.Target);
-    const held = valuesOf(leg)[Key.Target];
-    if (target.from < target.to && target.values[target.from] === held) {
-      target.from = min(firstOther(changetype<usize>(target.values), held, target.from, target.to), target.to);
-    }
-    next = min(next, nextCycle(target));
-    const others = LEAN ? 0 : (desk.streams & RULES) | desk.cold;
-    if (others !== 0)
-      for (let keys = others; keys !== 0; keys &= keys - 1) {
-        next = min(next, nextCycle(keyLane(leg, ctz(keys))));
-      }
+    next = min(next, desk.byRules ? nextRuling(leg, from, min(next, end)) : nextTarget(leg));
+    if (!LEAN)
+      for (let keys = desk.cold; keys !== 0; keys &= keys - 1) next = min(next, nextCycle(keyLane(leg, ctz(keys))));
   } while (hasLeg(++leg));
   return next;
+}
+
+function nextTarget(leg: i32): i32 {
+  const target = keyLane(leg, Key.Target);
+  const held = valuesOf(leg)[Key.Target];
+  if (target.from < target.to && target.values[target.from] === held) {
+    target.from = min(firstOther(changetype<usize>(target.values), held, target.from, target.to), target.to);
+  }
+  return nextCycle(target);
 }
 
 /** Brings a leg's streams up to a cycle. */
 function listen(leg: i32, cycle: i32): void {
   const desk = deskOf(leg);
   const target = keyLane(leg, Key.Target);
-  if (arrives(target, cycle)) desk.hear(Key.Target, target.values[target.from++]);
-  if (desk.byRules)
-    for (let keys = desk.streams & RULES; keys !== 0; keys &= keys - 1) {
-      const rule = keyLane(leg, ctz(keys));
-      if (arrives(rule, cycle)) desk.hear(ctz(keys), rule.values[rule.from++]);
-    }
-  if (!LEAN && desk.streams & LEVELS) readLevels(leg, cycle);
+  if (desk.byRules) desk.hearRules(rulesAt(leg, cycle));
+  else if (arrives(target, cycle)) desk.hear(Key.Target, target.values[target.from++]);
+  const mayEnter = !desk.byRules || desk.rules & ENTRIES;
+  if (!LEAN && desk.streams & LEVELS && (mayEnter || desk.cold)) readLevels(leg, cycle);
 }
 
 function readLevels(leg: i32, cycle: i32): void {
