@@ -1,5 +1,7 @@
 export type { Prices } from "./core/prices.js";
 export type { PriceArrays } from "./data/columns.js";
+export { type Description, describePrices } from "./data/describe.js";
+export { priceFiles } from "./data/files.js";
 export { loadPrices, type PriceFile, type PriceInput } from "./data/load.js";
 export { type SyntheticOptions, syntheticBars } from "./data/synthetic.js";
 export type { Blueprint } from "./engine/blueprint/types.js";

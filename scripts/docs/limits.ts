@@ -13,6 +13,13 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   cycles: "Rows of all sources, times one more than the number of resamplings",
   spanYears: "Years in a span, such as a bar length",
   workers: "Worker threads",
+  lineLength: "Characters in a line of a price file",
+  fileColumns: "Columns in a price file",
+  fileRows: "Rows in the files of one source",
+  leadingLines: "Lines before a file's first price",
+  unpackedBytes: "Bytes that a gzip, zip or Parquet file unpacks to",
+  packingRatio: "Times its own size that a gzip or zip file unpacks to, past the first 8 MiB",
+  bufferedBytes: "Bytes of zip or Parquet that come through a pipe or an archive",
 };
 
 export function limitsPage(): string {

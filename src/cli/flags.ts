@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../core/errors.js";
 import type { SetupOptions } from "../farm/setup.js";
+import { type ReadFlags, readFlags, readOptions } from "./data-flags.js";
 import { note } from "./output/terminal.js";
+import { bySource, collect, flagOf, NAMED } from "./per-source.js";
 
 export const STRATEGY_HELP = "a built-in name (sma-cross), a .ts or .js module, or a blueprint .json";
 
@@ -16,18 +18,13 @@ type PerSourceFlag = "pip" | "spread" | "slippage" | "commission" | "fee" | "siz
 /** What `setupFlags` adds. */
 export interface SetupFlags
   extends StrategyFlags,
+    ReadFlags,
     Pick<SetupOptions, "fill" | "side" | "cash">,
-    Partial<Record<PerSourceFlag | "data" | "barLength" | "labels", string[]>> {
+    Partial<Record<PerSourceFlag | "data", string[]>> {
   readonly from?: string;
   readonly to?: string;
   readonly timeout?: number;
   readonly json?: boolean;
-}
-
-const NAMED = /^([\p{L}_$][\p{L}\p{N}_$.-]*)=(.*)$/su;
-
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 export function number(text: string): number {
@@ -44,15 +41,18 @@ export function strategyFlags(command: Command, values: string): Command {
 }
 
 export function setupFlags(command: Command, values: string): Command {
-  return strategyFlags(command, values)
+  strategyFlags(command, values)
     .option("--timeout <seconds>", "how long one of your nodes may take over a block (default 10)", number)
     .option("--json", "print the result as JSON")
     .optionsGroup("Data (write name=VALUE for one source of several):")
-    .requiredOption("--data <file>", "the prices; repeat as name=FILE for several sources", collect)
+    .requiredOption(
+      "--data <file>",
+      "a file, folder or glob of prices, or -; repeat as name=FILE for several sources",
+      collect,
+    )
     .option("--from <time>", "the first label to trade; earlier rows warm the indicators up")
-    .option("--to <time>", "the first label to leave out")
-    .option("--bar-length <span>", "such as 1m, 4h or 1mo (default: the commonest gap)", collect)
-    .option("--labels <start|end>", "which end of its bar a time marks (default start)", collect)
+    .option("--to <time>", "the first label to leave out");
+  return readFlags(command)
     .optionsGroup("Trading (write name=VALUE for one source of several):")
     .option("--pip <size>", "the size of a pip; without it results are in price units", collect)
     .option("--spread <pips>", "each fill pays half of it per unit", collect)
@@ -93,35 +93,13 @@ export function paramsOf({ param = [] }: StrategyFlags): Record<string, string> 
   return params;
 }
 
-/** A repeated flag's values by source. A value without a name goes to every source that has none of its own. */
-export function bySource(flag: string, texts: readonly string[], sources: readonly string[]): Map<string, string> {
-  const values = new Map<string | undefined, string>();
-  for (const text of texts) {
-    const [, name, value = text] = NAMED.exec(text) ?? [];
-    if (values.has(name))
-      throw new InputError(`${flag} is given twice${name ? ` for ${name}` : "; write name=VALUE for each source"}`);
-    if (name !== undefined && !sources.includes(name)) {
-      throw new InputError(
-        `${flag} names the source ${name}, which is unused: the strategy's sources are ${sources.join(", ")}`,
-      );
-    }
-    values.set(name, value);
-  }
-  const resolved = sources.map((source) => [source, values.get(source) ?? values.get(undefined)] as const);
-  return new Map(resolved.filter((entry): entry is [string, string] => entry[1] !== undefined));
-}
-
 /** The library's options for these flags. */
 export function setupOptions(
   flags: SetupFlags,
   sources: readonly string[],
 ): SetupOptions & { readonly timeout?: number } {
   const texts = (name: keyof SetupFlags): Map<string, string> =>
-    bySource(
-      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-      (flags[name] as string[]) ?? [],
-      sources,
-    );
+    bySource(flagOf(name), (flags[name] as string[]) ?? [], sources);
   // What is not a number is passed on as it is, for the library to refuse by name.
   const numbers = (name: PerSourceFlag): Record<string, number> | undefined =>
     flags[name] && Object.fromEntries(Array.from(texts(name), ([source, text]) => [source, toNumber(text)]));
@@ -130,11 +108,8 @@ export function setupOptions(
       `the strategy has several sources, so name each file: ${sources.map((name) => `--data ${name}=FILE`).join(" ")}`,
     );
   }
-  const [barLength, labels] = [texts("barLength"), texts("labels")];
-  const data = Array.from(texts("data"), ([source, path]) => [
-    source,
-    { path, barLength: barLength.get(source), labels: labels.get(source) },
-  ]);
+  const readOf = readOptions(flags, sources);
+  const data = Array.from(texts("data"), ([source, path]) => [source, { path, ...readOf(source) }]);
   const { from, to, fill, side, cash, timeout } = flags;
   return {
     data: Object.fromEntries(data),

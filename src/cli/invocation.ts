@@ -1,3 +1,4 @@
+import { priceFiles, STANDARD_INPUT } from "../data/files.js";
 import type { SetupOptions } from "../farm/setup.js";
 import { loadStrategy } from "../strategy/load.js";
 import type { Strategy } from "../strategy/strategy.js";
@@ -12,7 +13,8 @@ export function invocation(
 ): { strategy: Strategy; options: SetupOptions } {
   const strategy = loadStrategy(name, flags.nodes);
   const options = setupOptions(flags, strategy.sources);
-  const data = Object.values(options.data).map((file) => file.path);
-  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {}), ...data]);
+  const data = Object.values(options.data).flatMap((file) => priceFiles(file.path));
+  const inputs = data.map((path) => (path === STANDARD_INPUT ? "/dev/stdin" : path));
+  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {}), ...inputs]);
   return { strategy, options };
 }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { AuraError, InputError, messageOf } from "../core/errors.js";
 import { blueprintCommand } from "./commands/blueprint.js";
+import { dataCommand } from "./commands/data.js";
 import { demoCommand } from "./commands/demo.js";
 import { runCommand } from "./commands/run.js";
 import { sweepCommand } from "./commands/sweep.js";
@@ -25,7 +26,8 @@ const program = new Command("aura")
           .replace(/\n/g, " "),
       ),
   });
-for (const command of [demoCommand, runCommand, sweepCommand, verifyCommand, blueprintCommand]) command(program);
+for (const command of [demoCommand, runCommand, sweepCommand, verifyCommand, blueprintCommand, dataCommand])
+  command(program);
 
 // A reader that stops early, as `head` does, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

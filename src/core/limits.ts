@@ -10,6 +10,13 @@ export const LIMITS = {
   cycles: 2_000_000_000,
   spanYears: 100,
   workers: 256,
+  lineLength: 65_536,
+  fileColumns: 4_096,
+  fileRows: 500_000_000,
+  leadingLines: 10_000,
+  unpackedBytes: 32 * 1024 * 1024 * 1024,
+  packingRatio: 200,
+  bufferedBytes: 1024 * 1024 * 1024,
 } as const;
 
 export function formatCount(count: number | bigint): string {

@@ -1,0 +1,90 @@
+import type { Command } from "commander";
+import { formatCount } from "../../core/limits.js";
+import type { Description, FileLayout } from "../../data/describe.js";
+import { type ReadFlags, readFlags, readOptions } from "../data-flags.js";
+import { print, printJson, table } from "../output/terminal.js";
+
+const UNITS = Object.entries({ d: 86_400, h: 3600, m: 60, s: 1 });
+
+export function dataCommand(program: Command): void {
+  const command = program
+    .command("data")
+    .description("show how a price file is understood")
+    .argument("<file>", "a file, a folder, a glob in quotes, or - for standard input")
+    .option("--json", "print the result as JSON")
+    .optionsGroup("Data:");
+  readFlags(command).action(action);
+}
+
+async function action(path: string, flags: ReadFlags & { readonly json?: boolean }): Promise<void> {
+  const { describePrices } = await import("../../data/describe.js");
+  const description = await describePrices({ path, ...readOptions(flags, ["bars"])("bars") });
+  if (flags.json) printJson(description);
+  else print(...table(linesOf(description), [0, 1]));
+}
+
+function linesOf({
+  kind,
+  rows,
+  first,
+  last,
+  barLength,
+  labels,
+  decimals,
+  gaps,
+  oddities,
+  layouts,
+}: Description): string[][] {
+  const under = (title: string, texts: readonly string[]): string[][] =>
+    (texts.length > 0 ? texts : ["none"]).map((text, index) => [index === 0 ? title : "", text]);
+  const distinct = (say: (layout: FileLayout) => string): string[] => [...new Set(layouts.map(say))];
+  const values = ({ time, ...rest }: Description["first"]): string =>
+    `${time}  ${Object.entries(rest)
+      .map((entry) => entry.join(" "))
+      .join(", ")}`;
+  const columns = (layout: FileLayout): string =>
+    Object.entries(layout.columns)
+      .map((entry) => entry.join("="))
+      .join(", ");
+  const more = layouts.length > 1 ? ` and ${formatCount(layouts.length - 1)} more` : "";
+  return [
+    ["file", layouts[0].file + more],
+    ...under(
+      "layout",
+      distinct((each) => `${each.format}, decimal ${each.decimal}, ${each.newestFirst ? "newest" : "oldest"} first`),
+    ),
+    ...under("columns", distinct(columns)),
+    ...under(
+      "times",
+      distinct((each) => each.times),
+    ),
+    ["kind", barLength ? `${kind} of ${barLength}, labelled at their ${labels}` : kind],
+    [
+      "rows",
+      `${formatCount(rows)} over ${duration((Date.parse(String(last.time)) - Date.parse(String(first.time))) / 1000)}`,
+    ],
+    ["first", values(first)],
+    ["last", values(last)],
+    ["decimals", String(decimals ?? "more than 14 digits")],
+    ...under(
+      "gaps",
+      gaps.map(({ from, seconds }) => `${duration(seconds)} after ${from}`),
+    ),
+    ...under("oddities", oddities),
+  ];
+}
+
+/** In its two largest units. */
+function duration(seconds: number): string {
+  const parts = UNITS.map(([unit, size], index) => [
+    Math.floor((index ? seconds % UNITS[index - 1][1] : seconds) / size),
+    unit,
+  ]);
+  return (
+    parts
+      .filter(([count]) => count)
+      .slice(0, 2)
+      .map((part) => part.join(""))
+      .join(" ") || `${seconds}s`
+  );
+}

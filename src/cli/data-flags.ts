@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { InputError } from "../core/errors.js";
+import type { ReadOptions } from "../data/options.js";
+import { bySource, collect, flagOf, NAMED } from "./per-source.js";
+
+type TextOption = Exclude<keyof ReadOptions, "adjusted">;
+
+/** What `readFlags` adds. */
+export interface ReadFlags extends Partial<Record<TextOption, string[]>> {
+  readonly adjusted?: boolean;
+  readonly adjustedSource?: string[];
+}
+
+const FLAGS: Record<TextOption, readonly [value: string, help: string]> = {
+  barLength: ["span", "such as 1m, 4h or 1mo (default: the commonest gap)"],
+  labels: ["start|end", "which end of its bar a time marks (default start)"],
+  timeZone: ["zone", "the zone of times that state none, such as America/New_York or +02:00 (default UTC)"],
+  dateFormat: ["format", "dmy, mdy, ymd or a pattern such as DD/MM/YYYY; s, ms, us or ns since 1970; or excel"],
+  columns: ["roles", "in order, as in time,-,close, or by name or number, as in time=Day,close=5"],
+  separator: ["mark", "one character, tab or space"],
+  decimal: ["point|comma", "the decimal mark"],
+  symbol: ["symbol", "which instrument to read, of several in one file"],
+  duplicates: ["first|last|all", "which to keep of different bars at one time (default: refuse them)"],
+};
+/** Their values may hold = themselves, as in close=Last and EURUSD=X. */
+const FREE_TEXT = ["columns", "symbol"];
+
+export function readFlags(command: Command): Command {
+  for (const [name, [value, help]] of Object.entries(FLAGS))
+    command.option(`${flagOf(name)} <${value}>`, help, collect);
+  return command
+    .option("--adjusted", "scale the prices by the adjusted close")
+    .option("--adjusted-source <name>", "the same for one source; may repeat", collect);
+}
+
+/** The options that the flags give to each source. Those not given are left out. */
+export function readOptions(flags: ReadFlags, sources: readonly string[]): (source: string) => ReadOptions {
+  const values = (Object.keys(FLAGS) as TextOption[]).map((name) => {
+    const texts = flags[name] ?? [];
+    const isNamed = (text: string): boolean =>
+      !FREE_TEXT.includes(name) || sources.includes(NAMED.exec(text)?.[1] ?? "");
+    return [name, bySource(flagOf(name), texts, sources, isNamed)] as const;
+  });
+  const { adjusted, adjustedSource = [] } = flags;
+  const stray = adjustedSource.find((source) => !sources.includes(source));
+  if (stray !== undefined)
+    throw new InputError(`--adjusted-source names ${stray}, which is unused: the sources are ${sources.join(", ")}`);
+  return (source) => ({
+    ...Object.fromEntries(values.flatMap(([name, given]) => (given.has(source) ? [[name, given.get(source)]] : []))),
+    ...(adjusted || adjustedSource.includes(source) ? { adjusted: true } : {}),
+  });
+}

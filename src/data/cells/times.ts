@@ -1,0 +1,152 @@
+import { powerOfTen } from "../../core/decimal.js";
+import { InputError } from "../../core/errors.js";
+import type { Zone } from "../../time/zone.js";
+import { quoted } from "../messages.js";
+import { Clock, holdsAt, isDigit } from "./clock.js";
+import { type DateOrder, matchDate } from "./dates.js";
+
+/** How a column writes its times. */
+export type TimeFormat =
+  | { readonly kind: "calendar"; readonly order?: DateOrder; readonly clockWidth?: number }
+  /** `places` is 0 for seconds and 9 for nanoseconds. Without it, each number's size tells. */
+  | { readonly kind: "epoch"; readonly places?: number; readonly wall?: boolean }
+  | { readonly kind: "excel" };
+
+export const EPOCH_UNITS = ["s", "ms", "us", "ns"];
+
+const LAST_SECOND = 9_223_372_035;
+const DECADE_SECONDS = 315_576_000;
+const EXCEL_DAYS_TO_1970 = 25_569;
+const BEFORE_CLOCK = Array.from(" T,_-:;\t", (character) => character.charCodeAt(0));
+const [ZERO, POINT, COMMA, DASH] = Array.from("0.,-", (character) => character.charCodeAt(0));
+
+/** Reads times of one format. The fields hold the last one read, so that a row allocates nothing. */
+export class TimeReader {
+  /** Since 1970: by the UTC clock, or by a local one if `wall`. */
+  seconds = Number.NaN;
+  nanos = 0;
+  wall = false;
+  /** The local clock's zone, if the text names it. */
+  zone: Zone | undefined;
+  /** Whether a year without its century has been seen. */
+  shortYear = false;
+  private readonly clock = new Clock();
+  private date = "";
+  private midnight = 0;
+  private places = 0;
+
+  constructor(private readonly format: TimeFormat) {}
+
+  /** `clock` is the time of day, if that has a column of its own. */
+  read(text: string, clock?: string): boolean {
+    return this.readExactly(text, clock) || this.readExactly(text.trim(), clock?.trim());
+  }
+
+  private readExactly(text: string, clock: string | undefined): boolean {
+    const { format } = this;
+    const read =
+      format.kind === "calendar"
+        ? this.readCalendar(text, clock, format.order, format.clockWidth)
+        : format.kind === "epoch"
+          ? this.readEpoch(text, format.places, format.wall === true)
+          : this.readExcel(text, clock);
+    return read && Math.abs(this.seconds) < LAST_SECOND;
+  }
+
+  private readCalendar(text: string, clockText: string | undefined, order?: DateOrder, clockWidth = 0): boolean {
+    let at = this.date.length;
+    const sameDay = at > 0 && at <= text.length && holdsAt(text, 0, this.date);
+    if (!sameDay || (at < text.length && isDigit(text.charCodeAt(at)))) {
+      const date = matchDate(text, order);
+      if (!date) return false;
+      at = date.length;
+      this.date = text.slice(0, at);
+      this.midnight = date.seconds;
+      this.shortYear ||= date.shortYear;
+    }
+    while (at < text.length && BEFORE_CLOCK.includes(text.charCodeAt(at))) at++;
+    if (clockText === undefined) return this.readClock(text, at);
+    if (clockText === "" || (at < text.length && !this.clock.read(text, at))) return false;
+    return (
+      (clockWidth === 0 || clockText.length <= clockWidth) && this.readClock(clockText.padStart(clockWidth, "0"), 0)
+    );
+  }
+
+  private readClock(text: string, start: number): boolean {
+    const { clock } = this;
+    if (!clock.read(text, start)) return false;
+    this.seconds = this.midnight + clock.seconds - (clock.offset ?? 0);
+    this.nanos = clock.nanos;
+    this.wall = clock.offset === undefined;
+    this.zone = clock.zone;
+    return true;
+  }
+
+  private readEpoch(text: string, given: number | undefined, wall: boolean): boolean {
+    const start = text.length > 0 && text.charCodeAt(0) === DASH ? 1 : 0;
+    let end = start;
+    while (end < text.length && isDigit(text.charCodeAt(end))) end++;
+    if (end === start) return false;
+    if (end < text.length && text.charCodeAt(end) !== POINT && text.charCodeAt(end) !== COMMA) return false;
+    const previous = this.seconds;
+    this.wall = wall;
+    if (!this.splitEpoch(text, start, end, given ?? this.places)) return false;
+    // The unit holds while times stay near each other, since around 1970 a number's size says nothing.
+    if (given !== undefined || Math.abs(this.seconds - previous) < DECADE_SECONDS) return true;
+    if (end - start < 8) return false;
+    this.places = 3 * Math.min(Math.max(Math.floor((end - start - 9) / 3), 0), 3);
+    return this.splitEpoch(text, start, end, this.places);
+  }
+
+  /** Takes the last `places` digits before `end`, and those after it, for the fraction of a second. */
+  private splitEpoch(text: string, start: number, end: number, places: number): boolean {
+    let seconds = 0;
+    let nanos = 0;
+    for (let at = start; at < text.length; at++) {
+      if (at === end) continue;
+      const code = text.charCodeAt(at);
+      if (!isDigit(code)) return false;
+      const place = places + (at < end ? at + 1 - end : at - end);
+      if (place <= 0) seconds = seconds * 10 + (code - ZERO);
+      else if (place <= 9) nanos += (code - ZERO) * powerOfTen(9 - place);
+    }
+    this.seconds = start === 0 ? seconds : -seconds - Math.sign(nanos);
+    this.nanos = start === 0 || nanos === 0 ? nanos : 1e9 - nanos;
+    return true;
+  }
+
+  private readExcel(text: string, clock: string | undefined): boolean {
+    if (!/^\d{1,6}([.,]\d+)?$/.test(text)) return false;
+    // A spreadsheet prints too few digits to tell anything finer than seconds.
+    this.midnight = Math.round((Number(text.replace(",", ".")) - EXCEL_DAYS_TO_1970) * 86_400);
+    return this.readClock(clock ?? "", 0);
+  }
+}
+
+export function parseDateFormat(option: string): TimeFormat {
+  if (option === "excel") return { kind: "excel" };
+  if (option === "epoch") return { kind: "epoch" };
+  if (EPOCH_UNITS.includes(option)) return { kind: "epoch", places: 3 * EPOCH_UNITS.indexOf(option) };
+  const order = [...new Set(option.toLowerCase().replaceAll("b", "m").match(/[dmy]/g))].join("");
+  if ((order === "dmy" || order === "mdy" || order === "ymd") && !/[cegjklnoqruvwx]/i.test(option))
+    return { kind: "calendar", order };
+  throw new InputError(
+    `--date-format must be dmy, mdy, ymd, a pattern such as DD/MM/YYYY, s, ms, us, ns or excel, not ${quoted(option)}`,
+  );
+}
+
+const [USUAL, DAY_FIRST] = [undefined, "dmy" as const].map((order) => new TimeReader({ kind: "calendar", order }));
+
+export function isCalendarTime(text: string): boolean {
+  if (text.length < 6 || text.length > 80 || /^\d*[.,]\d*$/.test(text)) return false;
+  if (/^\d+$/.test(text)) return /^(1[89]|20)\d{6}/.test(text) && USUAL.read(text);
+  return USUAL.read(text) || DAY_FIRST.read(text);
+}
+
+export function isEpochTime(text: string): boolean {
+  return /^-?\d{9,19}([.,]\d*)?$/.test(text);
+}
+
+export function isTime(text: string): boolean {
+  return isEpochTime(text) || isCalendarTime(text);
+}

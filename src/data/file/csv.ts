@@ -1,0 +1,94 @@
+import { InputError } from "../../core/errors.js";
+import { formatCount, LIMITS } from "../../core/limits.js";
+import { quoted } from "../messages.js";
+import type { ReadOptions } from "../options.js";
+import type { Bytes } from "./bytes.js";
+import { findShape, SEPARATORS, type Shape } from "./header.js";
+import { Replay } from "./replay.js";
+import { BlockSplitter } from "./split.js";
+import type { Batch, Table } from "./table.js";
+import { type Block, blocksOf, encodingOf } from "./text.js";
+
+/** Most files show their shape at once, and every line looked at delays the start. */
+const FIRST_LOOK = 64;
+const ENOUGH_ROWS = 20;
+const MOST_CHARACTERS = 1 << 21;
+
+/** Text with separators, as a table. */
+export async function csvTable(bytes: Bytes, options: ReadOptions): Promise<Table> {
+  const { name } = bytes;
+  const encoding = await encodingOf(bytes);
+  const blocks = new Replay(blocksOf(bytes, encoding));
+  const { separator, header, captions, skip, sample } = await shapeOf(name, blocks, options);
+  const width = sample[0].length;
+  checkWidth(name, width);
+  const word = Object.entries(SEPARATORS).find(([, mark]) => mark === separator)?.[0];
+  const shortest = sample.reduce((least, row) => Math.min(least, row.join().length + 1), Number.POSITIVE_INFINITY);
+  return {
+    name,
+    format: [...bytes.packing, `${encoding} text`, `separated by ${word ? `${word}s` : separator}`].join(", "),
+    unit: "line",
+    header,
+    captions,
+    sample,
+    expectedRows: Math.ceil((1.25 * bytes.size) / shortest),
+    async *batches(mode): AsyncGenerator<Batch> {
+      const splitter = new BlockSplitter(name, separator, width);
+      for await (const whole of blocks[mode]()) {
+        const block = after(skip, whole);
+        if (block.lines > 0) yield { rows: splitter.split(block), firstLine: block.firstLine };
+      }
+      splitter.end();
+    },
+  };
+}
+
+export function checkWidth(name: string, width: number): void {
+  if (width > LIMITS.fileColumns)
+    throw new InputError(`${name} has more than the limit of ${formatCount(LIMITS.fileColumns)} columns; export fewer`);
+}
+
+async function shapeOf(name: string, blocks: Replay<Block>, options: ReadOptions): Promise<Shape> {
+  const separators = options.separator === undefined ? Object.values(SEPARATORS) : [separatorOf(options.separator)];
+  let lines = await firstLines(blocks, FIRST_LOOK);
+  let shape = findShape(lines, separators, false);
+  if (lines.length === FIRST_LOOK && (shape?.sample.length ?? 0) < ENOUGH_ROWS) {
+    lines = await firstLines(blocks, LIMITS.leadingLines);
+    shape = findShape(lines, separators, false);
+  }
+  // Times of an unknown form deserve a better message than "no prices", and an option may explain them.
+  const lenient = shape ? undefined : findShape(lines.slice(0, FIRST_LOOK), separators, true);
+  shape ??= lenient?.header || options.columns || options.dateFormat ? lenient : undefined;
+  if (shape) return shape;
+  const first = lines.find((line) => line.trim() !== "");
+  if (first === undefined && lines.length < LIMITS.leadingLines)
+    throw new InputError(`${name} is empty; check the export`);
+  throw new InputError(
+    `${name} holds no prices: it starts ${quoted(first ?? "")}, and no line has a time and a number; check the export, or give --separator or --date-format`,
+  );
+}
+
+function separatorOf(option: string): string {
+  const mark = option === "\\t" ? "\t" : (Object.entries(SEPARATORS).find(([word]) => word === option)?.[1] ?? option);
+  if (/^[^\w"\r\n]$/.test(mark)) return mark;
+  throw new InputError(`--separator must be one mark, tab or space, not ${quoted(option)}`);
+}
+
+async function firstLines(blocks: Replay<Block>, count: number): Promise<string[]> {
+  let lines: string[] = [];
+  let characters = 0;
+  for await (const block of blocks.preview()) {
+    lines = lines.concat(block.text.split("\n", Math.min(block.lines, count - lines.length)));
+    characters += block.text.length;
+    if (lines.length === count || characters > MOST_CHARACTERS) break;
+  }
+  return lines;
+}
+
+/** What a block holds after the file's first `skip` lines. */
+function after(skip: number, block: Block): Block {
+  const dropped = Math.min(Math.max(skip + 1 - block.firstLine, 0), block.lines);
+  let start = 0;
+  for (let line = 0; line < dropped; line++) start = block.text.indexOf("\n", start) + 1;
+  return { text: block.text.slice(start), firstLine: block.firstLine + dropped, lines: block.lines - dropped };
+}

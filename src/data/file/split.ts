@@ -1,0 +1,88 @@
+import { initParser, type Parser, type SchemaColumn } from "udsv";
+import { InputError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import type { Row } from "./table.js";
+import { type Block, lineTooLong } from "./text.js";
+
+/** Stands for any run of spaces and tabs. */
+export const SPACES = " ";
+
+const BLANK: Row = [];
+
+/** udsv looks for exactly `width` cells, across line ends if need be. With no width, it takes every cell that a separator ends. */
+function parserOf(separator: string, width: number): Parser {
+  const cols = new Array<SchemaColumn>(width);
+  const encl = width === 0 ? '"' : "";
+  return initParser({ col: separator, row: "\n", encl, esc: encl, trim: width === 0, cols, ...{ skip: 0 } });
+}
+
+/** Splits lines of any shape. A quoted cell may go on over several. */
+export class LineSplitter {
+  /** How much of an unfinished row is held. */
+  pending = 0;
+  private readonly parser: Parser;
+  private readonly end: string;
+  private row = BLANK;
+
+  constructor(private readonly separator: string) {
+    const col = separator === SPACES ? "\t" : separator;
+    this.parser = parserOf(col, 0);
+    this.end = `${col}\n`;
+  }
+
+  /** The row that this line completes, or a blank one. */
+  split(line: string): Row {
+    if (this.pending === 0 && (line === "" || line.startsWith("# "))) return BLANK;
+    const text = this.separator === SPACES ? line.trim().replace(/("[^"]*")|\s+/g, (_, cell) => cell ?? "\t") : line;
+    this.row = BLANK;
+    this.parser.chunk<string[]>(text + this.end, this.parser.stringArrs, this.keep);
+    this.pending = this.row === BLANK ? this.pending + line.length + 1 : 0;
+    return this.row;
+  }
+
+  private readonly keep = (cells: string[]): void => {
+    this.row = cells.slice(0, -1);
+  };
+}
+
+/** Splits blocks into a row for each line: at once where every line has `width` plain cells, otherwise line by line. */
+export class BlockSplitter {
+  private readonly lines: LineSplitter;
+  private rowLine = 0;
+
+  constructor(
+    private readonly name: string,
+    private readonly separator: string,
+    private readonly width: number,
+  ) {
+    this.lines = new LineSplitter(separator);
+  }
+
+  split({ text, lines, firstLine }: Block): Row[] {
+    if (this.lines.pending === 0 && this.separator !== SPACES && !text.includes('"') && !text.includes("# ")) {
+      const rows = this.splitPlain(text);
+      if (rows.length === lines) return rows;
+    }
+    return text.split("\n", lines).map((line, index) => {
+      if (this.lines.pending === 0) this.rowLine = firstLine + index;
+      if (this.lines.pending > LIMITS.lineLength) throw lineTooLong(this.name, this.rowLine);
+      return this.lines.split(line);
+    });
+  }
+
+  end(): void {
+    if (this.lines.pending > 0)
+      throw new InputError(`${this.name}, line ${this.rowLine}: a quote is never closed; the file may be cut short`);
+  }
+
+  /** Yields fewer rows than lines if any line is blank, short or long. */
+  private splitPlain(text: string): Row[] {
+    const { separator, width } = this;
+    const rows: Row[] = [];
+    const parser = parserOf(separator, width);
+    parser.chunk<string[]>(text, parser.stringArrs, (cells) => {
+      if (!cells[width - 1].includes(separator)) rows.push(cells);
+    });
+    return rows;
+  }
+}

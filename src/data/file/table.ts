@@ -1,0 +1,30 @@
+export type Row = readonly string[];
+
+/** Consecutive lines of a file. A blank one is a row without cells. */
+export interface Batch {
+  readonly rows: readonly Row[];
+  readonly firstLine: number;
+}
+
+/** A file as cells, whatever its format. */
+export interface Table {
+  /** The file, as messages name it. */
+  readonly name: string;
+  /** In words, such as `gzip, UTF-8 text, separated by commas`. */
+  readonly format: string;
+  /** What messages count in. */
+  readonly unit: "line" | "row";
+  readonly header?: Row;
+  /** Further header rows, such as one of tickers. */
+  readonly captions: readonly Row[];
+  /** The first rows that hold prices. */
+  readonly sample: readonly Row[];
+  /** Columns that the format declares to be nanoseconds since 1970, by the UTC clock or a local one. */
+  readonly stamps?: ReadonlyMap<number, "utc" | "wall">;
+  /** Set where the format leaves no doubt. */
+  readonly decimal?: "point";
+  /** A generous guess. */
+  readonly expectedRows: number;
+  /** The rows after the header. They can be read once, but previewed any number of times before. */
+  batches(mode: "preview" | "read"): AsyncIterable<Batch>;
+}

@@ -1,0 +1,42 @@
+import { InputError } from "../../core/errors.js";
+import type { Table } from "../file/table.js";
+import { listed, quoted } from "../messages.js";
+import { ROLES, type Role, type Roles } from "./names.js";
+
+/** What `--columns` says. A role that is present but undefined is not to be read. */
+export function givenRoles(option: string | undefined, table: Table): Roles {
+  if (option === undefined) return {};
+  const items = option.split(",").map((item) => item.trim());
+  const byPosition = !option.includes("=");
+  const entries = items.flatMap((item, position): [string, number | undefined][] => {
+    const [, role, name] = /^([^=]*)=?(.*)$/s.exec(item) as string[];
+    if (byPosition && /^(|-|_|skip)$/.test(item)) return [];
+    const column =
+      name === "-" ? undefined : columnNamed(byPosition ? String(position + 1) : name.trim(), table, byPosition);
+    return [[role.trim().toLowerCase(), column]];
+  });
+  const hasDate = entries.some(([role]) => role === "date");
+  const roles: Roles = {};
+  for (const [word, column] of entries) {
+    const role = (word === "date" ? "time" : word === "time" && hasDate ? "clock" : word) as Role;
+    if (!ROLES.includes(role) || role in roles) {
+      throw new InputError(
+        `--columns cannot take ${quoted(word)}; give each of date, ${ROLES.filter((each) => each !== "clock").join(", ")} at most once, and - to skip a column`,
+      );
+    }
+    roles[role] = column;
+  }
+  // A list says everything, though it may leave the time to be found.
+  if (byPosition) for (const role of ROLES) if (role !== "time" || "time" in roles) roles[role] ??= undefined;
+  return roles;
+}
+
+function columnNamed(name: string, { header = [], sample, name: file }: Table, isNumber: boolean): number {
+  const named = isNumber ? -1 : header.findIndex((each) => each.toLowerCase() === name.toLowerCase());
+  const column = named < 0 && /^\d+$/.test(name) ? Number(name) - 1 : named;
+  const width = sample[0].length;
+  if (column >= 0 && column < width) return column;
+  throw new InputError(
+    `${file} has no column ${quoted(name)}; give --columns a number from 1 to ${width}${header.length ? ` or one of ${listed(header)}` : ""}`,
+  );
+}

@@ -1,0 +1,98 @@
+import { InputError } from "../../core/errors.js";
+import { type DateOrder, orderShownBy } from "../cells/dates.js";
+import { type DecimalMark, markShownBy } from "../cells/numbers.js";
+import { parseDateFormat, type TimeFormat } from "../cells/times.js";
+import type { Row, Table } from "../file/table.js";
+import { quoted } from "../messages.js";
+import type { ReadOptions } from "../options.js";
+import { PRICE_ROLES, type Roles } from "./names.js";
+import { rolesOf } from "./roles.js";
+import { cellsOf, timeFormatOf } from "./time-columns.js";
+
+/** All that it takes to read a table's rows. */
+export interface Layout {
+  readonly roles: Roles & { readonly time: number };
+  readonly timeFormat: TimeFormat;
+  readonly decimal: DecimalMark;
+}
+
+/** `orderElsewhere` asks the instrument's other files, when this one's dates could be in either order. */
+export async function layoutOf(
+  table: Table,
+  options: ReadOptions,
+  orderElsewhere: () => Promise<DateOrder | undefined>,
+): Promise<Layout> {
+  const roles = rolesOf(table, options);
+  const given =
+    options.dateFormat === undefined || table.stamps?.has(roles.time) ? undefined : parseDateFormat(options.dateFormat);
+  let timeFormat = given ?? timeFormatOf(table, roles.time) ?? { kind: "calendar" };
+  if (timeFormat.kind === "calendar") {
+    const shown = timeFormat.order ? { order: timeFormat.order } : await dateOrderOf(table, roles.time);
+    const order = shown.order ?? (shown.doubt ? await orderElsewhere() : undefined);
+    if (!order && shown.doubt)
+      throw new InputError(
+        `${shown.doubt} could be day first or month first, and no other date tells; give --date-format dmy or --date-format mdy`,
+      );
+    timeFormat = { kind: "calendar", order, clockWidth: await clockWidthOf(table, roles.clock) };
+  }
+  return { roles, timeFormat, decimal: options.decimal ?? table.decimal ?? (await decimalOf(table, roles)) };
+}
+
+/** The first thing that `look` finds in the table's rows, without using them up. */
+async function search<T>(table: Table, look: (row: Row, line: number) => T | undefined): Promise<T | undefined> {
+  for await (const { rows, firstLine } of table.batches("preview")) {
+    for (let index = 0; index < rows.length; index++) {
+      const found = look(rows[index], firstLine + index);
+      if (found !== undefined) return found;
+    }
+  }
+  return undefined;
+}
+
+/** The order of dates such as 03/04/2024, or else where the first doubtful one is. */
+export async function dateOrderOf(table: Table, time: number): Promise<{ order?: DateOrder; doubt?: string }> {
+  if (!table.sample.some((row) => orderShownBy(row[time]))) return {};
+  let doubt: string | undefined;
+  const order = await search(table, (row, line) => {
+    const shown = orderShownBy(row[time]?.trim() ?? "");
+    if (shown === "either") doubt ??= `${table.name}, ${table.unit} ${line}: the date ${quoted(row[time])}`;
+    return shown === "either" || shown === "same" ? undefined : shown;
+  });
+  return { order, doubt };
+}
+
+/** A clock saved as a number loses its leading zeros, so 100 is 01:00 or 00:01:00 by the longest in its column. */
+async function clockWidthOf(table: Table, clock: number | undefined): Promise<number | undefined> {
+  const cells = clock === undefined ? [] : cellsOf(table, clock);
+  if (clock === undefined || !cells.every((cell) => /^\d+$/.test(cell))) return undefined;
+  let longest = 0;
+  await search(table, (row, line) => {
+    if (/^\d+$/.test(row[clock] ?? "")) longest = Math.max(longest, row[clock].length);
+    return longest > 7 || (line > 10_000 && longest > 2) || undefined;
+  });
+  return [2, 4, 6, 9].find((width) => width >= longest);
+}
+
+/** The mark that a price, or failing that a volume, can only be read with. 1.234 alone is a decimal; 1,234 is refused. */
+async function decimalOf(table: Table, roles: Roles): Promise<DecimalMark> {
+  const prices = PRICE_ROLES.flatMap((role) => roles[role] ?? []);
+  const columns = [...prices, roles.volume ?? []].flat();
+  const cells = columns.flatMap((column) => cellsOf(table, column));
+  for (const cell of cells) {
+    const mark = markShownBy(cell);
+    if (mark) return mark;
+  }
+  if (!cells.some((cell) => cell.includes(",")) && table.format.endsWith("commas")) return "point";
+  let doubt: string | undefined;
+  const mark = await search(table, (row, line) => {
+    const withComma = prices.find((column) => row[column]?.includes(","));
+    if (withComma !== undefined)
+      doubt ??= `${table.name}, ${table.unit} ${line}: the comma in ${quoted(row[withComma])}`;
+    const shown = columns.map((column) => markShownBy(row[column] ?? "")).find(Boolean);
+    return shown ?? (line > 10_000 && !doubt ? "point" : undefined);
+  });
+  if (mark || !doubt) return mark ?? "point";
+  throw new InputError(
+    `${doubt} could mark decimals or thousands, and no other number tells; give --decimal comma or --decimal point`,
+  );
+}

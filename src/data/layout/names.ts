@@ -1,0 +1,92 @@
+export const PRICE_ROLES = ["open", "high", "low", "close", "bid", "ask"] as const;
+export const ROLES = ["time", "clock", ...PRICE_ROLES, "volume", "adjclose", "symbol"] as const;
+
+export type Role = (typeof ROLES)[number];
+/** The column of each role, from 0. */
+export type Roles = Partial<Record<Role, number>>;
+
+const list = (words: string): string[] => words.split(" ");
+
+/** What a column may be called, best first, in lower case and without accents. */
+const NAMES: Record<Exclude<Role, "clock">, string[]> = {
+  time: list(
+    "time date datetime timestamp unix epoch ts t dt day datum zeit fecha data hora heure uhrzeit hour 日期 时间 日付",
+  ),
+  open: list(
+    "open opening o first eroffnung erffnung eroffnungskurs erster ouverture ouv apertura abertura otwarcie открытие откр 开盘 开盘价 始値",
+  ),
+  high: list(
+    "high h hi highest max maximum hoch tageshoch haut maximo maxima massimo najwyzszy максимум макс 最高 最高价 高値",
+  ),
+  low: list("low l lo lowest min minimum tief tagestief bas minimo minima najnizszy минимум мин 最低 最低价 安値"),
+  close: list(
+    "close closing c last schluss schlusskurs zuletzt letzter cloture dernier cierre ultimo chiusura fechamento zamkniecie закрытие 收盘 收盘价 終値 settle settlement price kurs cours precio цена mid value rate nav",
+  ),
+  bid: list("bid geld"),
+  ask: list("ask offer brief"),
+  volume: list(
+    "volume vol v volumen umsatz stucke wolumen объем 成交量 出来高 tickvol volumefrom size qty quantity amount",
+  ),
+  adjclose: list("adjclose adjustedclose closeadj closeadjusted adjusted"),
+  symbol: list("symbol ticker sym instrument pair symb tscode isin security stock asset code contract name"),
+};
+
+/** Words that make a price's or a volume's name mean something else, as in `Open Interest` and `Prev Close`. */
+const OTHER_THINGS = new Set(
+  list(
+    "time date timestamp ts interest int prev previous pre change chg pct percent return 52 52w week adj adjusted taker buy sell quote weighted avg average ma sma ema band id exchange flag",
+  ),
+);
+const SIZES = new Set(list("size sz volume vol qty quantity amount ct count"));
+const BAR_WORDS = new Set(list("open high low close o h l c"));
+const ALL = new Set(Object.values(NAMES).flat());
+/** A whole name always beats a word in a longer one. */
+const PARTIAL = 100;
+
+export function wordsOf(name: string): string[] {
+  const spaced = name.normalize("NFKD").replace(/[\u0300-\u036f\uFFFD]/g, "");
+  return spaced
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[\0-/:-`{-\xbf]+/)
+    .filter(Boolean);
+}
+
+export function isKnownName(name: string): boolean {
+  const words = wordsOf(name);
+  return ALL.has(words.join("")) || (words.length <= 3 && words.some((word) => word.length > 2 && ALL.has(word)));
+}
+
+/** How well a name's words fit a role: 0 is best, and Infinity not at all. */
+export function rankFor(role: keyof typeof NAMES, words: readonly string[]): number {
+  const names = NAMES[role];
+  const whole = names.indexOf(words.join(""));
+  const has = (...some: string[]): boolean => some.some((word) => words.includes(word));
+  if (role === "adjclose" && whole < 0)
+    return has("adj", "adjusted") &&
+      !words.some((word) => word !== "close" && (BAR_WORDS.has(word) || SIZES.has(word))) &&
+      has("close", "price", words.length === 2 ? "adjusted" : "close")
+      ? PARTIAL
+      : Infinity;
+  // `Close Price` says more than `Price` or `Last` alone.
+  const vague = role === "close" && whole > names.indexOf("c") ? 2 * PARTIAL : 0;
+  if (whole >= 0) return whole + vague;
+  if (role === "symbol" || (role !== "time" && namesOtherThing(role, words))) return Infinity;
+  const side = has("bid", "ask", "mid");
+  const ranks = words.map((word) => (word.length > 1 || side ? names.indexOf(word) : -1)).filter((rank) => rank >= 0);
+  if (ranks.length === 0) return Infinity;
+  const rank = Math.min(...ranks);
+  // Of bars for several sides of the market, the mid's are read, or else the bid's.
+  const sideRank = has("ask") ? 0.2 : has("bid") ? 0.1 : 0;
+  return (role === "close" && rank > names.indexOf("c") ? 3 * PARTIAL : PARTIAL) + rank + sideRank;
+}
+
+function namesOtherThing(role: Role, words: readonly string[]): boolean {
+  if (words.some((word) => OTHER_THINGS.has(word))) return true;
+  const isSide = words.includes("bid") || words.includes("ask");
+  if (role === "volume") return isSide;
+  if (words.some((word) => SIZES.has(word))) return true;
+  const bar = words.find((word) => BAR_WORDS.has(word) && (word.length > 1 || isSide));
+  if (role === "bid" || role === "ask") return bar !== undefined;
+  return bar === undefined ? isSide : !NAMES[role as keyof typeof NAMES].includes(bar);
+}

@@ -1,0 +1,59 @@
+import { InputError } from "../../core/errors.js";
+import { isNumber, isPlaceholder, markShownBy, readNumber } from "../cells/numbers.js";
+import type { Table } from "../file/table.js";
+import type { Roles } from "./names.js";
+import { cellsOf, mostly } from "./time-columns.js";
+
+export function numberColumns(table: Table, taken: readonly (number | undefined)[]): number[] {
+  return Array.from(table.sample[0].keys()).filter(
+    (column) =>
+      !taken.includes(column) &&
+      mostly(
+        cellsOf(table, column).filter((cell) => !isPlaceholder(cell)),
+        isNumber,
+      ),
+  );
+}
+
+/** Roles for columns without known names: the usual order, if the numbers bear it out. */
+export function rolesByPosition(table: Table, time: number, clock: number | undefined): Roles {
+  const all = numberColumns(table, [time, clock]);
+  const columns = table.header && all.length === 1 ? all : all.filter((column) => column > time);
+  const [a, b, c, d, e] = columns;
+  const cells = table.sample.map((row) => columns.slice(0, 4).map((column) => row[column]));
+  const mark = cells.flat().map(markShownBy).find(Boolean) ?? "point";
+  const rows = cells.map((row) => row.map((cell) => readNumber(cell, mark))).filter((row) => !row.some(Number.isNaN));
+  const near = (x: number, y: number, share: number): boolean => Math.abs(x - y) <= share * Math.abs(x);
+  const isBar = ([open, high, low, close]: number[]): boolean =>
+    high >= Math.max(open, close) && low <= Math.min(open, close) && near(high, low, 0.75);
+  const isQuote = ([bid, ask, ...sizes]: number[]): boolean =>
+    ask >= bid && near(bid, ask, 0.05) && !sizes.some((size) => near(bid, size, 0.05));
+
+  const symbol = table.header
+    ? undefined
+    : table.sample[0].findIndex(
+        (cell, column) => column < a && column !== time && column !== clock && /^\^?[a-z]/i.test(cell),
+      );
+  const found = symbol === undefined || symbol < 0 ? {} : { symbol };
+  if (columns.length === 1) return { ...found, close: a };
+  // Unknown names over several columns may as well be several instruments.
+  if (
+    columns.length >= 4 &&
+    mostly(rows, isBar) &&
+    (!table.header || rows.every(isBar)) &&
+    !table.header?.slice(1).every((name) => /^[A-Z.^]+$/.test(name))
+  )
+    return { ...found, open: a, high: b, low: c, close: d, volume: e };
+  if (!table.header && columns.length > 1) {
+    if (columns.length <= 4 && mostly(rows, isQuote)) return { ...found, bid: a, ask: b };
+    if (columns.length === 2 && mostly(rows, ([price, size]) => !near(price, size, 0.05)))
+      return { ...found, close: a, volume: b };
+  }
+  if (all.length === 0)
+    throw new InputError(`${table.name} holds no prices: it has times but no column of numbers; check the export`);
+  throw new InputError(
+    table.header
+      ? `${table.name}: cannot tell which columns hold the prices; name them, as in --columns "close=${table.header[all[0]] || all[0] + 1}"`
+      : `${table.name} has no header, and its numbers are not plainly open, high, low, close or bid, ask; list them, as in --columns time,open,close,high,low,-,volume`,
+  );
+}

@@ -1,0 +1,88 @@
+import { InputError } from "../../core/errors.js";
+import { isCalendarTime, isEpochTime, type TimeFormat } from "../cells/times.js";
+import type { Table } from "../file/table.js";
+import { quoted } from "../messages.js";
+import { type Roles, rankFor, wordsOf } from "./names.js";
+
+const NOT_THE_LABEL = /^(close|end|expiry|expiration|maturity|updated|recv|received|local)$/;
+const CLOCK = /^\d\d?:\d\d|^\d\d? ?[ap]m$/i;
+const PACKED_CLOCK = /^\d{1,9}$|^\d\d?\.\d\d(\.\d\d)?$/;
+
+export function cellsOf({ sample }: Table, column: number): string[] {
+  return sample.map((row) => row[column]).filter(Boolean);
+}
+
+export function mostly<T>(values: readonly T[], test: (value: T) => boolean): boolean {
+  return values.filter(test).length > 0.75 * values.length;
+}
+
+/** The format that a column's first cells have, if they are times. */
+export function timeFormatOf(table: Table, column: number): TimeFormat | undefined {
+  const stamp = table.stamps?.get(column);
+  if (stamp) return { kind: "epoch", places: 9, wall: stamp === "wall" };
+  const cells = cellsOf(table, column);
+  const calendar = cells.filter(isCalendarTime).length;
+  const epoch = cells.filter(isEpochTime).length;
+  // 202401021530 is a number of milliseconds too, but such numbers do not all spell dates.
+  if (2 * calendar >= cells.length && calendar > 0 && calendar >= epoch) return { kind: "calendar" };
+  if (2 * epoch >= cells.length && epoch > 0) return { kind: "epoch" };
+  const isDate = /date|datum/i.test(table.header?.[column] ?? "");
+  return isDate && mostly(cells, (cell) => /^[345]\d{4}([.,]\d+)?$/.test(cell)) ? { kind: "excel" } : undefined;
+}
+
+/** The column of the time, and that of the time of day if it is apart. */
+export function timeColumns(table: Table, given: Roles, hasFormat: boolean): { time: number; clock?: number } {
+  const time = given.time ?? findTime(table, given.clock, hasFormat);
+  return { time, clock: "clock" in given ? given.clock : findClock(table, time) };
+}
+
+function findTime(table: Table, clock: number | undefined, hasFormat: boolean): number {
+  const columns = Array.from(table.sample[0].keys()).filter((column) => column !== clock);
+  const words = table.sample[0].map((_, column) => wordsOf(table.header?.[column] ?? ""));
+  const isNamed = (column: number): boolean =>
+    rankFor("time", words[column]) < Infinity || Boolean(table.stamps?.has(column));
+  const bestOf = (some: number[]): number | undefined => {
+    const times = some.filter((column) => timeFormatOf(table, column));
+    // A header settles between several; without one, later numbers are volumes and closing times.
+    if (!table.header || times.length < 2) return times[0];
+    const isOther = (column: number): number => Number(words[column].some((word) => NOT_THE_LABEL.test(word)));
+    const distinct = (column: number): number => new Set(cellsOf(table, column)).size;
+    return times.sort((a, b) => isOther(a) - isOther(b) || distinct(b) - distinct(a))[0];
+  };
+  const named = columns.filter(isNamed);
+  const spelled = (column: number): boolean =>
+    column === 0 || !table.header || /\D/.test(cellsOf(table, column)[0]?.replace(/[.,]/, "") ?? "");
+  const time =
+    bestOf(named) ??
+    (hasFormat ? named[0] : undefined) ??
+    bestOf(columns.filter(spelled)) ??
+    (hasFormat ? 0 : undefined);
+  if (time !== undefined) return time;
+  throw new InputError(
+    `${table.name} has no column of times that can be read, its first being like ${quoted(table.sample[0][named[0] ?? 0])}; give --date-format, or --columns time=NAME`,
+  );
+}
+
+function findClock(table: Table, time: number): number | undefined {
+  const dates = cellsOf(table, time);
+  if (table.stamps?.has(time) || dates.some((date) => isEpochTime(date) || /[1-9]\d?:|:0?[1-9]/.test(date)))
+    return undefined;
+  const columns = table.header ? Array.from(table.sample[0].keys()) : [time + 1, time - 1];
+  return columns.find((column) => {
+    const cells = cellsOf(table, column);
+    if (column === time) return false;
+    if (mostly(cells, (cell) => CLOCK.test(cell))) return true;
+    if (
+      !mostly(cells, (cell) => PACKED_CLOCK.test(cell)) ||
+      mostly(cells, (cell) => cell.length === 8 && isCalendarTime(cell))
+    )
+      return false;
+    if (table.header)
+      return /^(time|hour|hora|heure|zeit|uhrzeit|minute|hhmm(ss)?)$/.test(
+        wordsOf(table.header[column] ?? "").join(""),
+      );
+    // Without a name, a whole number is a clock if it is padded, or if it tells the rows of one day apart.
+    const isWhole = column > time && cells.every((cell) => /^\d+$/.test(cell)) && table.sample[0].length > column + 1;
+    return isWhole && (cells.some((cell) => /^0\d/.test(cell)) || 2 * new Set(dates).size <= dates.length);
+  });
+}

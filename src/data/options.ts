@@ -1,0 +1,41 @@
+import { InputError } from "../core/errors.js";
+import type { BarOptions } from "./columns.js";
+
+/** How to read a file, where that is not plain from the file. All of it is plain JSON. */
+export interface ReadOptions extends BarOptions {
+  /** Roles in column order (`time,-,close`), or by name or number (`time=Day,close=5`). */
+  readonly columns?: string;
+  /** `dmy`, `mdy`, `ymd` or a pattern such as `DD/MM/YYYY`; `s`, `ms`, `us` or `ns` since 1970; or `excel`. */
+  readonly dateFormat?: string;
+  /** The zone of times that state none: an IANA name or an offset. The default is UTC. */
+  readonly timeZone?: string;
+  /** One character, `tab` or `space`. */
+  readonly separator?: string;
+  readonly decimal?: "point" | "comma";
+  /** Which instrument to read, of several in one file. */
+  readonly symbol?: string;
+  /** Which to keep of different bars at one time, in file order. The default is to refuse them. */
+  readonly duplicates?: "first" | "last" | "all";
+  /** Scale the prices by the adjusted close. */
+  readonly adjusted?: boolean;
+}
+
+export interface LoadOptions {
+  readonly signal?: AbortSignal;
+  /** Hears what is worth knowing but is no error, such as rows that were skipped. */
+  readonly onNote?: (note: string) => void;
+}
+
+const CHOICES = { decimal: ["point", "comma"], duplicates: ["first", "last", "all"], labels: ["start", "end"] };
+
+export function checkOptions(options: ReadOptions): void {
+  for (const [name, choices] of Object.entries(CHOICES)) {
+    const value = options[name as keyof typeof CHOICES];
+    if (value !== undefined && !choices.includes(value))
+      throw new InputError(`--${name} must be ${choices.join(" or ")}, not ${value}`);
+  }
+  for (const name of ["columns", "dateFormat", "timeZone", "separator", "symbol"] as const) {
+    if (options[name] !== undefined && typeof options[name] !== "string")
+      throw new InputError(`data.${name} must be a string`);
+  }
+}

@@ -1,0 +1,35 @@
+import { counted } from "../messages.js";
+
+const WORDING = {
+  empty: ["row", "without prices skipped"],
+  text: ["line", "of text skipped"],
+  unquoted: ["row", "before the first whole quote skipped"],
+  identical: ["repeated row", "dropped"],
+  conflicting: ["row", "dropped by --duplicates"],
+  disordered: ["row", "out of order sorted"],
+  volume: ["missing volume", "read as 0"],
+  range: ["bar", "whose high and low do not contain the open and close, which the broker widens"],
+  crossed: ["quote", "with the bid above the ask"],
+  zero: ["row", "with a price of 0"],
+} as const;
+
+export type Oddity = keyof typeof WORDING;
+
+/** Counts what was odd but readable. */
+export class Oddities {
+  private readonly seen = new Map<Oddity, { count: number; first?: string }>();
+
+  /** `place` is asked only of the first of a kind. */
+  add(kind: Oddity, place?: () => string, count = 1): void {
+    const entry = this.seen.get(kind);
+    if (entry) entry.count += count;
+    else if (count > 0) this.seen.set(kind, { count, first: place?.() });
+  }
+
+  list(): string[] {
+    return Array.from(this.seen, ([kind, { count, first }]) => {
+      const [noun, rest] = WORDING[kind];
+      return `${counted(count, noun)} ${rest}${first ? ` (${count > 1 ? "first " : ""}at ${first})` : ""}`;
+    });
+  }
+}

@@ -1,0 +1,171 @@
+import { InputError } from "../../core/errors.js";
+import { Zone } from "../../time/zone.js";
+import { isNumber, isPlaceholder, readNumber } from "../cells/numbers.js";
+import { TimeReader } from "../cells/times.js";
+import type { Batch, Row, Table } from "../file/table.js";
+import type { Layout } from "../layout/layout.js";
+import { counted, listed, quoted } from "../messages.js";
+import type { ReadOptions } from "../options.js";
+import { LocalTimes } from "./local-times.js";
+import type { Oddities } from "./oddities.js";
+import type { RowStore } from "./store.js";
+
+/** What the files of one instrument share. */
+export interface Reading {
+  readonly store: RowStore;
+  readonly oddities: Oddities;
+  readonly options: ReadOptions;
+  /** The first few symbols met, in upper case. */
+  readonly symbols: Set<string>;
+}
+
+const MOST_SYMBOLS = 9;
+
+/** Turns one table's rows into stored ones. A plain row takes the short way; `readOdd` sorts out the rest. */
+export class RowReader {
+  readonly times: TimeReader;
+  readonly localTimes = new LocalTimes();
+  private readonly store: RowStore;
+  private readonly zone: Zone | undefined;
+  private readonly width: number;
+  /** The table's column for each of the store's, or -1. */
+  private readonly sources: number[];
+  private readonly prices: number[];
+  private lastSymbol: string | undefined;
+  private isWanted = true;
+  /** Text is a footer, unless prices follow it. */
+  private strayText: InputError | undefined;
+
+  constructor(
+    private readonly table: Table,
+    private readonly layout: Layout,
+    private readonly reading: Reading,
+  ) {
+    const { timeZone } = reading.options;
+    this.store = reading.store;
+    this.times = new TimeReader(layout.timeFormat);
+    this.zone = timeZone === undefined ? undefined : new Zone(timeZone);
+    this.width = table.sample[0].length;
+    this.sources = this.store.fields.map((field) => layout.roles[field] ?? -1);
+    this.prices = this.sources.filter((_, index) => this.store.fields[index] !== "volume");
+  }
+
+  read({ rows, firstLine }: Batch): void {
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      if (row.length === this.width && this.readNumbers(row) && this.readTime(row)) this.commit(row, firstLine + index);
+      else if (row.length > 0) this.readOdd(row, firstLine + index);
+    }
+  }
+
+  /** Writes the row's numbers after the stored ones, and tells whether all were numbers. */
+  private readNumbers(row: Row): boolean {
+    const { sources, store } = this;
+    let sum = 0;
+    for (let field = 0; field < sources.length; field++) {
+      const value = sources[field] < 0 ? Number.NaN : readNumber(row[sources[field]], this.layout.decimal);
+      store.columns[field][store.rows] = value;
+      sum += value;
+    }
+    return !Number.isNaN(sum);
+  }
+
+  private readTime(row: Row): boolean {
+    const { time, clock } = this.layout.roles;
+    return this.times.read(row[time], clock === undefined ? undefined : row[clock]);
+  }
+
+  private commit(row: Row, line: number): void {
+    if (this.strayText) throw this.strayText;
+    const { times, store } = this;
+    if (this.layout.roles.symbol !== undefined && !this.wants(row[this.layout.roles.symbol], line)) return;
+    const zone = times.wall ? (times.zone ?? this.zone) : undefined;
+    const seconds = zone ? this.localTimes.instant(zone, store.rows, times.seconds, times.nanos) : times.seconds;
+    if (Number.isNaN(seconds))
+      throw this.broken(
+        line,
+        this.layout.roles.time,
+        `the clocks of ${zone?.name} skipped ${quoted(this.timeText(row))}; check --time-zone`,
+      );
+    store.commit(line, seconds, times.nanos);
+  }
+
+  private wants(cell: string, line: number): boolean {
+    if (cell === this.lastSymbol) return this.isWanted;
+    const { symbols, options } = this.reading;
+    const symbol = cell.trim().toUpperCase();
+    if (symbols.size < MOST_SYMBOLS && symbol !== "") symbols.add(symbol);
+    if (options.symbol === undefined && symbols.size > 1) {
+      const problem = `there are several symbols (${listed([...symbols])}); choose one with --symbol`;
+      throw this.broken(line, this.layout.roles.symbol as number, problem);
+    }
+    this.lastSymbol = cell;
+    this.isWanted = options.symbol === undefined || symbol === options.symbol.toUpperCase();
+    return this.isWanted;
+  }
+
+  private readOdd(cells: Row, line: number): void {
+    const { table, width, prices } = this;
+    const { roles } = this.layout;
+    const { oddities } = this.reading;
+    if (cells.every((cell) => cell.trim() === "" || cell === "\x1a")) return;
+    const row = cells.length < width ? [...cells, ...new Array<string>(width - cells.length).fill("")] : cells;
+    const place = (): string => `${table.unit} ${line}`;
+    const hasTime = this.readTime(row);
+    if (!hasTime && !/^\s*\d/.test(row[roles.time]) && !prices.some((column) => isNumber(row[column]))) {
+      const isHeader = [table.header, ...table.captions].some((names) =>
+        names?.every((name, at) => name === (row[at] ?? "").trim()),
+      );
+      const isEmpty = cells.every(isPlaceholder);
+      if (!isHeader && !isEmpty && !cells[0].startsWith("#")) this.strayText ??= this.badTime(row, line);
+      oddities.add(isEmpty ? "empty" : "text", place);
+      return;
+    }
+    this.checkWidth(cells, line);
+    if (!hasTime) throw this.badTime(row, line);
+    if (roles.symbol !== undefined && !this.wants(row[roles.symbol], line)) return;
+    if (prices.every((column) => isPlaceholder(row[column]))) {
+      oddities.add("empty", place);
+      return;
+    }
+    this.readNumbers(row);
+    for (const [index, field] of this.store.fields.entries()) {
+      const cell = row[this.sources[index]] ?? "";
+      const mayLack = field === "volume" || field === "bid" || field === "ask";
+      if (!Number.isNaN(this.store.columns[index][this.store.rows]) || (mayLack && isPlaceholder(cell))) continue;
+      const problem = isNumber(cell)
+        ? `${quoted(cell)} does not have the decimal ${this.layout.decimal} of the rest; correct it, or give --decimal`
+        : `the ${field} is ${quoted(cell)}, which is not a number; correct or remove that ${table.unit}`;
+      throw this.broken(line, this.sources[index], problem);
+    }
+    this.commit(row, line);
+  }
+
+  /** A row may leave out, or add, only cells that are empty elsewhere. Otherwise its columns may have slipped. */
+  private checkWidth(cells: Row, line: number): void {
+    const { width, table } = this;
+    if (cells.length === width) return;
+    const has = `the row has ${counted(cells.length, "cell")} where the others have ${width}`;
+    if (cells.slice(Math.max(width, table.header?.length ?? 0)).some((cell) => cell.trim() !== ""))
+      throw this.broken(line, width, `${has}; remove the extra ones, or put quotes around numbers with commas`);
+    const needed = Math.max(...this.prices, this.layout.roles.time);
+    if (cells.length <= needed || table.sample.every((row) => row.slice(cells.length).some(isNumber)))
+      throw this.broken(line, cells.length, `${has}, so it is cut short; complete or remove it`);
+  }
+
+  private timeText(row: Row): string {
+    const { time, clock } = this.layout.roles;
+    return clock === undefined ? row[time] : `${row[time]} ${row[clock]}`.trim();
+  }
+
+  private badTime(row: Row, line: number): InputError {
+    const problem = `${quoted(this.timeText(row))} is not a time like the others; correct it, or give --date-format`;
+    return this.broken(line, this.layout.roles.time, problem);
+  }
+
+  private broken(line: number, column: number, problem: string): InputError {
+    const { name, unit, header } = this.table;
+    const title = header?.[column] ? ` (${header[column].slice(0, 40)})` : "";
+    return new InputError(`${name}, ${unit} ${line}, column ${column + 1}${title}: ${problem}`);
+  }
+}
