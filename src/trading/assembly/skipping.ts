@@ -1,6 +1,6 @@
 import { firstOther } from "../../nodes/simd/assembly/search";
 import { Lane } from "./arrays";
-import { account, deskOf, hasLeg, laneOf, legCount, tape, valuesOf } from "./layout";
+import { account, deskOf, hasLeg, laneOf, legCount, marketOf, tape, valuesOf } from "./layout";
 import { Feed, Key, NEVER } from "./protocol";
 import { nextRuling, rulesAt } from "./rules";
 import { arrives } from "./tape";
@@ -38,10 +38,10 @@ export function skipThroughBlock(end: i32, windowStart: i32): void {
     if (cycle === NEVER) break;
 
     if (cycle >= windowStart) books.started = true;
-    let leg = 0;
-    do listen(leg, cycle);
-    while (hasLeg(++leg));
     const hasRow = row > 0 && tape().cycleOf(row - 1) === cycle;
+    let leg = 0;
+    do listen(leg, cycle, hasRow && (legCount() === 1 || marketOf(leg).present(row - 1)));
+    while (hasLeg(++leg));
     if (!hasRow) books.markBefore(row);
     books.conclude(cycle, hasRow ? row - 1 : -1);
     unheard = cycle + 1;
@@ -86,9 +86,11 @@ function nextTarget(leg: i32): i32 {
 }
 
 /** Brings a leg's streams up to a cycle. */
-function listen(leg: i32, cycle: i32): void {
+function listen(leg: i32, cycle: i32, hasBar: bool): void {
   const desk = deskOf(leg);
   const target = keyLane(leg, Key.Target);
+  // Between bars only a change of the rules is heard, so the desk must know what they were a cycle ago.
+  if (desk.byRules && !hasBar && cycle > tape().start) desk.rules = rulesAt(leg, cycle - 1);
   if (desk.byRules) desk.hearRules(rulesAt(leg, cycle));
   else if (arrives(target, cycle)) desk.hear(Key.Target, target.values[target.from++]);
   const mayEnter = !desk.byRules || desk.rules & ENTRIES;
