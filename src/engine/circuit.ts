@@ -28,6 +28,8 @@ export class Cell {
   readonly label: string;
   readonly behaviour: Behaviour;
   readonly ctx: Ctx;
+  /** Looked up once, since finding a method on many kinds of object is slow. */
+  readonly evaluate: Behaviour["eval"];
   /** The sum of the wakers' run counts when they were last looked at; −1 forces a run. */
   private seen: number;
   private seenLate = 0;
@@ -47,6 +49,7 @@ export class Cell {
   ) {
     this.label = label;
     this.behaviour = behaviour;
+    this.evaluate = behaviour.eval;
     this.ctx = new Ctx(inputs, lookbacks, outputs, clock);
     this.all = schema.firing === "all";
     this.wakers = wakers.map((slot) => inputs[slot]);
@@ -141,7 +144,7 @@ export class Circuit implements Clock {
     try {
       for (let i = 0; i < cells.length; i++) {
         cell = cells[i];
-        if (cell.fires()) cell.behaviour.eval(cell.ctx);
+        if (cell.fires()) cell.evaluate.call(cell.behaviour, cell.ctx);
       }
       for (let i = 0; i < finishers.length; i++) {
         cell = finishers[i];

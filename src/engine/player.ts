@@ -1,8 +1,9 @@
+import type { Column } from "../core/column.js";
 import { bySchedule, type Feed, type Schedule } from "./feed.js";
 import type { Sim } from "./sim.js";
 
 interface Outlet<T> {
-  readonly source: number;
+  readonly column: Column;
   readonly values: T;
   readonly firstRow: number;
 }
@@ -18,26 +19,37 @@ class Deck {
     private readonly schedule: Schedule,
     sources: readonly number[],
     feeds: readonly Feed[],
+    sim: Sim,
   ) {
     for (const source of sources) {
       const { values, firstRow } = feeds[source];
-      if (values instanceof Float64Array) this.floats.push({ source, values, firstRow });
-      else if (values instanceof Int32Array) this.ints.push({ source, values, firstRow });
-      else this.wides.push({ source, values, firstRow });
+      const column = sim.column(source);
+      if (values instanceof Float64Array) this.floats.push({ column, values, firstRow });
+      else if (values instanceof Int32Array) this.ints.push({ column, values, firstRow });
+      else this.wides.push({ column, values, firstRow });
     }
   }
 
-  deal(sim: Sim): void {
+  deal(cycle: number): void {
     const { row, schedule, floats, ints, wides } = this;
-    if (row === schedule.rows || (schedule.cycles !== undefined && schedule.cycles[row] !== sim.cycle)) return;
+    if (row === schedule.rows || (schedule.cycles !== undefined && schedule.cycles[row] !== cycle)) return;
     for (let i = 0; i < floats.length; i++) {
-      if (row >= floats[i].firstRow) sim.push(floats[i].source, floats[i].values[row]);
+      const { column, values, firstRow } = floats[i];
+      if (row < firstRow) continue;
+      column.pushNumber(values[row]);
+      column.stamp = cycle;
     }
     for (let i = 0; i < ints.length; i++) {
-      if (row >= ints[i].firstRow) sim.push(ints[i].source, ints[i].values[row]);
+      const { column, values, firstRow } = ints[i];
+      if (row < firstRow) continue;
+      column.pushNumber(values[row]);
+      column.stamp = cycle;
     }
     for (let i = 0; i < wides.length; i++) {
-      if (row >= wides[i].firstRow) sim.pushWide(wides[i].source, wides[i].values, row);
+      const { column, values, firstRow } = wides[i];
+      if (row < firstRow) continue;
+      column.pushWide(values, row);
+      column.stamp = cycle;
     }
     this.row++;
   }
@@ -51,14 +63,14 @@ export class Player {
     private readonly sim: Sim,
     feeds: readonly Feed[],
   ) {
-    this.decks = Array.from(bySchedule(feeds), ([schedule, sources]) => new Deck(schedule, sources, feeds));
+    this.decks = Array.from(bySchedule(feeds), ([schedule, sources]) => new Deck(schedule, sources, feeds, sim));
   }
 
   /** Runs until `end` cycles have passed. `onCycle` is called after each. */
   playTo(end: number, onCycle?: (cycle: number) => void): void {
     const { sim, decks } = this;
     while (sim.cycle < end) {
-      for (let i = 0; i < decks.length; i++) decks[i].deal(sim);
+      for (let i = 0; i < decks.length; i++) decks[i].deal(sim.cycle);
       sim.step();
       onCycle?.(sim.cycle - 1);
     }

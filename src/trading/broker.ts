@@ -2,14 +2,14 @@ import { type Block, type Emissions, NEVER } from "../core/block.js";
 import type { Ctx } from "../core/ctx.js";
 import type { Behaviour } from "../core/node.js";
 import { HOLDINGS } from "../engine/blueprint/types.js";
-import { Feed, Key, LANE_WORDS, LegFigure } from "./assembly/protocol.js";
+import { Feed, Key, LANE_WORDS, LegFigure, Tray } from "./assembly/protocol.js";
 import type { Journal } from "./journal.js";
 import { type Machine, Refusal, type TradedSource } from "./machine.js";
 import type { Terms } from "./terms.js";
 
 /** Which of the broker's inputs carry one traded source. */
 export interface LegWiring extends TradedSource {
-  /** The slot of each Feed. `Opened` is −1 where every order decided so far is due. */
+  /** The slot of each Feed. `Opened` is left out where every order decided so far is due. */
   readonly feeds: readonly number[];
   /** A bit for each Key that is a stream. */
   readonly streams: number;
@@ -63,6 +63,7 @@ export class Broker implements Behaviour {
   ) {
     const { machine, terms, legs } = floor;
     this.account = machine.entries.createAccount(tape, terms.cash ?? 0, +terms.fillAtClose, BARRED_SIDES[terms.side]);
+    machine.selected = this.account;
     for (let leg = 0; leg < legs.length; leg++) machine.entries.openLeg(leg, legs[leg].streams);
   }
 
@@ -77,34 +78,32 @@ export class Broker implements Behaviour {
   }
 
   eval(ctx: Ctx): void {
-    const { entries } = this.select();
+    const { entries, trays } = this.select();
     const { legs } = this.floor;
-    let day = -NEVER;
     for (let leg = 0; leg < legs.length; leg++) {
       const { feeds } = legs[leg];
-      if (!ctx.fresh(feeds[Feed.Day])) {
-        entries.hold(leg);
-        continue;
-      }
-      const opened = feeds[Feed.Opened] < 0 ? NEVER : ctx.f64(feeds[Feed.Opened]) | 0;
-      const [open, high] = [ctx.f64(feeds[Feed.Open]), ctx.f64(feeds[Feed.High])];
-      entries.write(leg, open, high, ctx.f64(feeds[Feed.Low]), ctx.f64(feeds[Feed.Close]), opened);
-      day = Math.max(day, ctx.f64(feeds[Feed.Day]) | 0);
+      const tray = leg * Tray.Count;
+      trays[tray + Feed.Opened] = NEVER;
+      for (let feed = 0; feed < feeds.length; feed++) trays[tray + feed] = ctx.f64(feeds[feed]);
+      if (!ctx.fresh(feeds[Feed.Day])) trays[tray + Feed.Day] = Number.NaN;
     }
-    this.hasRow = +(day !== -NEVER);
-    if (this.hasRow) entries.settle(ctx.cycle, day);
+    this.hasRow = entries.settle(ctx.cycle);
     for (let leg = 0; leg < legs.length; leg++) {
       if (legs[leg].pulse < 0 || !ctx.fresh(legs[leg].pulse)) continue;
-      for (let i = 0; i < HOLDINGS.length; i++) ctx.emit(entries.holding(leg, i), leg * HOLDINGS.length + i);
+      entries.writeHoldings(leg);
+      for (let i = 0; i < HOLDINGS.length; i++)
+        ctx.emit(trays[leg * Tray.Count + Tray.Position + i], leg * HOLDINGS.length + i);
     }
   }
 
   after(ctx: Ctx): void {
-    const { entries } = this.select();
+    const { entries, trays } = this.select();
     const { streams, start } = this.floor;
     for (let i = 0; i < streams.length; i++) {
       const { slot, leg, key } = streams[i];
-      if (ctx.fresh(slot)) entries.hear(leg, key, ctx.f64(slot));
+      if (!ctx.fresh(slot)) continue;
+      trays[leg * Tray.Count + Tray.Heard] = ctx.f64(slot);
+      entries.hear(leg, key);
     }
     entries.conclude(ctx.cycle, this.hasRow, +ctx.warm(start));
     this.hasRow = 0;
@@ -149,7 +148,8 @@ export class Broker implements Behaviour {
 
   protected select(): Machine {
     const { machine } = this.floor;
-    machine.entries.selectAccount(this.tape, this.account);
+    if (machine.selected !== this.account) machine.entries.selectAccount(this.tape, this.account);
+    machine.selected = this.account;
     machine.journal = this.journal;
     return machine;
   }
@@ -164,7 +164,7 @@ export class SkippingBroker extends Broker {
       floor.loaded = block.start;
       for (const [leg, { feeds }] of floor.legs.entries()) {
         for (const [feed, slot] of feeds.entries()) {
-          if (slot >= 0) lend(lanes, leg, feed, block.emissions[slot], block.emissions[slot].values.byteOffset);
+          lend(lanes, leg, feed, block.emissions[slot], block.emissions[slot].values.byteOffset);
         }
       }
       entries.loadBlock(block.start, block.end);

@@ -143,7 +143,7 @@ class BrokerBuilder {
         ...(quotes ? [...prices, ...prices] : prices),
         // The broker takes a row only when its day arrives, which is only inside the window.
         read("day", true),
-        blueprint.sources.length + blueprint.frames.length > 1 ? read("opened") : -1,
+        ...(blueprint.sources.length + blueprint.frames.length > 1 ? [read("opened")] : []),
       ],
       streams: this.orders(source, leg),
       pulse: isRead ? read("day") : -1,

@@ -21,11 +21,9 @@ export interface Entries {
   loadBlock(start: number, end: number): void;
   drawRule(bits: number, before: number, values: number, cycles: number, from: number, to: number, end: number): void;
   skipThroughBlock(end: number, windowStart: number): void;
-  write(leg: number, open: number, high: number, low: number, close: number, opened: number): void;
-  hold(leg: number): void;
-  settle(cycle: number, day: number): void;
-  holding(leg: number, which: number): number;
-  hear(leg: number, key: number, value: number): void;
+  settle(cycle: number): number;
+  writeHoldings(leg: number): void;
+  hear(leg: number, key: number): void;
   conclude(cycle: number, hasRow: number, started: number): void;
   writeSummary(): void;
   writeLegSummary(leg: number): void;
@@ -62,6 +60,9 @@ export class Machine {
   readonly entries: Entries;
   readonly figures: Float64Array;
   readonly lanes: Int32Array;
+  readonly trays: Float64Array;
+  /** The home of the account in hand. */
+  selected = 0;
   /** The selected account's. */
   journal: Journal | undefined = undefined;
   /** Pip results are in ticks of the first market that had a price. */
@@ -88,6 +89,7 @@ export class Machine {
       LANES,
       LANE_WORDS * (Feed.Count + Key.Count) * (build === "many" ? MAX_LEGS : 1),
     );
+    this.trays = new Float64Array(memory.buffer, LANES, this.lanes.length / 2);
   }
 
   /** One in the thread's block arena, which must just have been reset, or else in an arena of its own. */
@@ -105,6 +107,7 @@ export class Machine {
   /** Returns the new tape's home. */
   createTape(capacity: number): number {
     const tape = this.entries.createTape(capacity);
+    this.selected = 0;
     for (const [leg, { quotes, terms }] of this.sources.entries()) {
       this.entries.openMarket(
         leg,

@@ -22,6 +22,7 @@ import { Key } from "./protocol";
 export { drawRule } from "./rules";
 export { skipThroughBlock } from "./skipping";
 export { writeStanding } from "./standing";
+export { conclude, hear, settle, writeHoldings } from "./stepping";
 export { noteOpenTrades, writeLegSummary, writeSummary } from "./summary";
 
 /** The homes of the tape and the account in hand; 0 for none. */
@@ -137,37 +138,4 @@ export function keepJournal(days: bool, marksAndTrades: bool): void {
 
 export function loadBlock(start: i32, end: i32): void {
   tape().load(start, end);
-}
-
-// One cycle at a time: `write` or `hold` each leg, `settle`, run the graph, `hear` what it said, `conclude`.
-
-export function write(leg: i32, open: f64, high: f64, low: f64, close: f64, opened: i32): void {
-  marketOf(leg).write(leg, 0, open, high, low, close, opened);
-}
-
-export function hold(leg: i32): void {
-  marketOf(leg).hold(0, 0);
-}
-
-export function settle(cycle: i32, day: i32): void {
-  tape().endRow(0, cycle, day);
-  account().trade(0);
-}
-
-/** A leg's position, its entry price or its bars in the trade. */
-export function holding(leg: i32, which: i32): f64 {
-  const position = positionOf(leg);
-  if (which === 0) return position.size;
-  if (which === 1) return position.side !== 0 ? position.entry / marketOf(leg).scale : NaN;
-  return position.side !== 0 ? marketOf(leg).bars - position.firstBar : 0;
-}
-
-export function hear(leg: i32, key: i32, value: f64): void {
-  deskOf(leg).hear(key, value);
-}
-
-export function conclude(cycle: i32, hasRow: bool, started: bool): void {
-  account().started = started;
-  account().conclude(cycle, hasRow ? 0 : -1);
-  if (hasRow) account().finishTape();
 }

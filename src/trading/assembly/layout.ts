@@ -14,7 +14,7 @@ import { Leg } from "./leg";
 import { Market } from "./market";
 import { Order, Queue } from "./order";
 import { Position } from "./position";
-import { Feed, Key, LANES, MAX_LEGS } from "./protocol";
+import { Feed, Key, LANES, MAX_LEGS, Tray } from "./protocol";
 import { Tally } from "./tally";
 import { Tape } from "./tape";
 
@@ -144,4 +144,8 @@ export function valuesOf(leg: i32): Run<f64> {
 /** A leg's inputs in a block: each Feed, then each Key. */
 export function laneOf(leg: i32, input: i32): Lane {
   return nth<Lane>(<usize>LANES + size<Lane>() * input, laneBytes(), leg);
+}
+
+export function trayOf(leg: i32): Run<f64> {
+  return nth<Run<f64>>(<usize>LANES, <usize>(8 * Tray.Count), leg);
 }

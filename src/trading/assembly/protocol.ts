@@ -32,6 +32,15 @@ export enum Feed {
   Count,
 }
 
+/** The doubles that pass to and from a leg in one cycle: each Feed, then these. The holdings are in the order of HOLDINGS. */
+export enum Tray {
+  Heard = 6,
+  Position,
+  EntryPrice,
+  BarsInTrade,
+  Count,
+}
+
 /** Why a trade ended. */
 export enum Reason {
   Signal,
@@ -104,6 +113,6 @@ export enum StandingFigure {
 // Fixed addresses, below the arena's first allocation.
 
 export const FIGURES = 0x100;
-/** For each input of the broker in a block, 32-bit words: its values, its cycles, from and to. */
+/** For each input of the broker in a block, 32-bit words: its values, its cycles, from and to. Stepping keeps its trays here. */
 export const LANES = 0x400;
 export const LANE_WORDS = 4;
