@@ -9,10 +9,9 @@ const LONGEST = 400;
 
 const PLACEHOLDER = /^(|null|nil|none|nan|nat|n\.?\/?[ad]\.?|#n\/[ad]|#nv|<na>|\\n|undefined|missing|\.+|[-–—]+)$/i;
 // U+FFFD is what a currency sign or a hard space becomes in a file that is not Unicode.
-const CURRENCY = String.raw`(?:[A-Z]{0,2}[\p{Sc}\uFFFD]+|USDT?|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|kr\.?|zł|Rs\.?)`;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}[$¢-¥฿\u20A0-\u20C0\uFFFD]+|USDT?|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|kr\.?|zł|Rs\.?)`;
 const DRESSED = new RegExp(
   String.raw`^([-+−]?)\s*(?:${CURRENCY}\s*)?([-+−]?)([.,]?\d(?:[\d.,'’\s\uFFFD]*\d)?[.,]?)(?:[eE]([-+]?\d{1,3})|\s?([kKMBT]))?\s*${CURRENCY}?$`,
-  "u",
 );
 const DIGITS = {
   point: /^(\d*|[1-9]\d{0,2}(?:[,'’\s\uFFFD]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$/,
@@ -40,7 +39,7 @@ export function readNumber(text: string, mark: DecimalMark): number {
 
 /** With a sign, a currency, thousands marks, an exponent or a suffix such as K. */
 function readDressed(cell: string, mark: DecimalMark): number {
-  if (cell.length > LONGEST) return Number.NaN;
+  if (cell.length > LONGEST || cell.includes(":") || !/\d/.test(cell)) return Number.NaN;
   const text = cell.trim().replace(/^\((.*)\)$/, "-$1");
   const [, before, after, digits, exponent, suffix] = DRESSED.exec(text) ?? [];
   const [, whole, fraction = ""] = (digits && !(before && after) && DIGITS[mark].exec(digits)) || [];

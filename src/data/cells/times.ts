@@ -4,6 +4,7 @@ import type { Zone } from "../../time/zone.js";
 import { quoted } from "../messages.js";
 import { Clock, holdsAt, isDigit } from "./clock.js";
 import { type DateOrder, matchDate } from "./dates.js";
+import { SameDay } from "./same-day.js";
 
 /** How a column writes its times. */
 export type TimeFormat =
@@ -31,6 +32,10 @@ export class TimeReader {
   /** Whether a year without its century has been seen. */
   shortYear = false;
   private readonly clock = new Clock();
+  private readonly sameDay = new SameDay();
+  /** Whether the fields hold a time like the model of `sameDay`, and what its clock counts from. */
+  private isLikeModel = false;
+  private modelStart = 0;
   private date = "";
   private midnight = 0;
   private places = 0;
@@ -39,6 +44,12 @@ export class TimeReader {
 
   /** `clock` is the time of day, if that has a column of its own. */
   read(text: string, clock?: string): boolean {
+    const seconds = this.isLikeModel ? this.sameDay.secondsOf(text) : -1;
+    if (seconds >= 0) {
+      this.seconds = this.modelStart + seconds;
+      return true;
+    }
+    this.isLikeModel = false;
     return this.readExactly(text, clock) || this.readExactly(text.trim(), clock?.trim());
   }
 
@@ -55,8 +66,9 @@ export class TimeReader {
 
   private readCalendar(text: string, clockText: string | undefined, order?: DateOrder, clockWidth = 0): boolean {
     let at = this.date.length;
-    const sameDay = at > 0 && at <= text.length && holdsAt(text, 0, this.date);
-    if (!sameDay || (at < text.length && isDigit(text.charCodeAt(at)))) {
+    const sameDate = at > 0 && at <= text.length && holdsAt(text, 0, this.date);
+    const isNewDay = !sameDate || (at < text.length && isDigit(text.charCodeAt(at)));
+    if (isNewDay) {
       const date = matchDate(text, order);
       if (!date) return false;
       at = date.length;
@@ -65,11 +77,21 @@ export class TimeReader {
       this.shortYear ||= date.shortYear;
     }
     while (at < text.length && BEFORE_CLOCK.includes(text.charCodeAt(at))) at++;
-    if (clockText === undefined) return this.readClock(text, at);
+    if (clockText === undefined) {
+      if (!this.readClock(text, at)) return false;
+      if (isNewDay) this.takeAsModel(text, at);
+      return true;
+    }
     if (clockText === "" || (at < text.length && !this.clock.read(text, at))) return false;
     return (
       (clockWidth === 0 || clockText.length <= clockWidth) && this.readClock(clockText.padStart(clockWidth, "0"), 0)
     );
+  }
+
+  private takeAsModel(text: string, clockAt: number): void {
+    this.sameDay.learn(text, clockAt);
+    this.modelStart = this.seconds - this.clock.seconds;
+    this.isLikeModel = Math.abs(this.modelStart) + 86_400 < LAST_SECOND;
   }
 
   private readClock(text: string, start: number): boolean {
@@ -138,7 +160,7 @@ export function parseDateFormat(option: string): TimeFormat {
 const [USUAL, DAY_FIRST] = [undefined, "dmy" as const].map((order) => new TimeReader({ kind: "calendar", order }));
 
 export function isCalendarTime(text: string): boolean {
-  if (text.length < 6 || text.length > 80 || /^\d*[.,]\d*$/.test(text)) return false;
+  if (text.length < 6 || text.length > 80 || !/\d/.test(text) || /^\d*[.,]\d*$/.test(text)) return false;
   if (/^\d+$/.test(text)) return /^(1[89]|20)\d{6}/.test(text) && USUAL.read(text);
   return USUAL.read(text) || DAY_FIRST.read(text);
 }

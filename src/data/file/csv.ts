@@ -10,7 +10,7 @@ import type { Batch, Table } from "./table.js";
 import { type Block, blocksOf, encodingOf } from "./text.js";
 
 /** Most files show their shape at once, and every line looked at delays the start. */
-const FIRST_LOOK = 64;
+const FIRST_LOOK = 48;
 const ENOUGH_ROWS = 20;
 const MOST_CHARACTERS = 1 << 21;
 

@@ -55,8 +55,10 @@ function shapeOf(lines: readonly string[], separator: string, lenient: boolean):
   // What has values is a row, however broken, and is left for the reader to name.
   const isRow = (row: Row): boolean =>
     at === undefined ? row.filter(isValue).length > Math.max(1, width / 2) : row.some(isValue);
-  const skip = rows.findIndex((row, line) => line > (at ?? -1) && (isRow(row) || full.includes(line)));
-  if (skip < 0) return undefined;
+  const first = rows.findIndex((row, line) => line > (at ?? -1) && (isRow(row) || full.includes(line)));
+  if (first < 0) return undefined;
+  // The blank rows before it may be the start of a quoted cell.
+  const skip = rows.findLastIndex((row, line) => line < first && row.length > 0) + 1;
   const sample = full.filter((line) => line >= skip).map((line) => rows[line]);
   if (at === undefined) return { separator, captions: [], skip, sample };
   const captions = above.filter((line) => line !== at && line < skip && fits(line)).map((line) => rows[line]);

@@ -74,7 +74,7 @@ async function clockWidthOf(table: Table, clock: number | undefined): Promise<nu
 }
 
 /** The mark that a price, or failing that a volume, can only be read with. 1.234 alone is a decimal; 1,234 is refused. */
-async function decimalOf(table: Table, roles: Roles): Promise<DecimalMark> {
+async function decimalOf(table: Table, roles: Layout["roles"]): Promise<DecimalMark> {
   const prices = PRICE_ROLES.flatMap((role) => roles[role] ?? []);
   const columns = [...prices, roles.volume ?? []].flat();
   const cells = columns.flatMap((column) => cellsOf(table, column));
@@ -83,16 +83,18 @@ async function decimalOf(table: Table, roles: Roles): Promise<DecimalMark> {
     if (mark) return mark;
   }
   if (!cells.some((cell) => cell.includes(",")) && table.format.endsWith("commas")) return "point";
+  // Among semicolons and dates such as 24.03.2025, a point is as doubtful as a comma.
+  const isContinental = table.format.endsWith("semicolons") && /^\d\d?\.\d\d?\./.test(table.sample[0][roles.time]);
+  const doubtful = isContinental ? /[.,]/ : /,/;
   let doubt: string | undefined;
   const mark = await search(table, (row, line) => {
-    const withComma = prices.find((column) => row[column]?.includes(","));
-    if (withComma !== undefined)
-      doubt ??= `${table.name}, ${table.unit} ${line}: the comma in ${quoted(row[withComma])}`;
+    const marked = prices.find((column) => doubtful.test(row[column] ?? ""));
+    if (marked !== undefined) doubt ??= `${table.name}, ${table.unit} ${line}: the mark in ${quoted(row[marked])}`;
     const shown = columns.map((column) => markShownBy(row[column] ?? "")).find(Boolean);
     return shown ?? (line > 10_000 && !doubt ? "point" : undefined);
   });
   if (mark || !doubt) return mark ?? "point";
   throw new InputError(
-    `${doubt} could mark decimals or thousands, and no other number tells; give --decimal comma or --decimal point`,
+    `${doubt} could be for decimals or thousands, and no other number tells; give --decimal comma or --decimal point`,
   );
 }

@@ -2,9 +2,10 @@ import { InputError } from "../../core/errors.js";
 import { isCalendarTime, isEpochTime, type TimeFormat } from "../cells/times.js";
 import type { Table } from "../file/table.js";
 import { quoted } from "../messages.js";
-import { type Roles, rankFor, wordsOf } from "./names.js";
+import { isKnownName, type Roles, rankFor, wordsOf } from "./names.js";
 
-const NOT_THE_LABEL = /^(close|end|expiry|expiration|maturity|updated|recv|received|local)$/;
+const NOT_THE_LABEL = /^(close|end|ex|expiry|expiration|maturity|updated|recv|received|local)$/;
+const RECENT_EPOCH = /^1(\d{3}){3,6}$/;
 const CLOCK = /^\d\d?:\d\d|^\d\d? ?[ap]m$/i;
 const PACKED_CLOCK = /^\d{1,9}$|^\d\d?\.\d\d(\.\d\d)?$/;
 
@@ -26,7 +27,7 @@ export function timeFormatOf(table: Table, column: number): TimeFormat | undefin
   // 202401021530 is a number of milliseconds too, but such numbers do not all spell dates.
   if (2 * calendar >= cells.length && calendar > 0 && calendar >= epoch) return { kind: "calendar" };
   if (2 * epoch >= cells.length && epoch > 0) return { kind: "epoch" };
-  const isDate = /date|datum/i.test(table.header?.[column] ?? "");
+  const isDate = /date|datum|timestamp/i.test(table.header?.[column] ?? "");
   return isDate && mostly(cells, (cell) => /^[345]\d{4}([.,]\d+)?$/.test(cell)) ? { kind: "excel" } : undefined;
 }
 
@@ -50,12 +51,16 @@ function findTime(table: Table, clock: number | undefined, hasFormat: boolean): 
     return times.sort((a, b) => isOther(a) - isOther(b) || distinct(b) - distinct(a))[0];
   };
   const named = columns.filter(isNamed);
-  const spelled = (column: number): boolean =>
-    column === 0 || !table.header || /\D/.test(cellsOf(table, column)[0]?.replace(/[.,]/, "") ?? "");
+  // Under an unknown name, a number must look like a time of our own age, and not like a volume or an id.
+  const isLikely = (column: number): boolean =>
+    column === 0 ||
+    !table.header ||
+    (!isKnownName(table.header[column] ?? "") &&
+      mostly(cellsOf(table, column), (cell) => isCalendarTime(cell) || RECENT_EPOCH.test(cell)));
   const time =
     bestOf(named) ??
     (hasFormat ? named[0] : undefined) ??
-    bestOf(columns.filter(spelled)) ??
+    bestOf(columns.filter(isLikely)) ??
     (hasFormat ? 0 : undefined);
   if (time !== undefined) return time;
   throw new InputError(

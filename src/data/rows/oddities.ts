@@ -6,6 +6,7 @@ const WORDING = {
   unquoted: ["row", "before the first whole quote skipped"],
   identical: ["repeated row", "dropped"],
   conflicting: ["row", "dropped by --duplicates"],
+  trades: ["row", "at the time of another kept as trades"],
   disordered: ["row", "out of order sorted"],
   volume: ["missing volume", "read as 0"],
   range: ["bar", "whose high and low do not contain the open and close, which the broker widens"],

@@ -23,9 +23,13 @@ export function putInOrder(store: RowStore, duplicates: ReadOptions["duplicates"
   const isBars = store.fields.includes("open");
   if (duplicates === "all" && isBars)
     throw new InputError("--duplicates all is for trades with one price; for bars, give first or last");
+  if (store.ascending) return;
   const { forward, back } = stepsOf(store, 0, store.rows);
   if (forward === store.rows - 1) return;
-  const keepsAll = duplicates ? duplicates === "all" : store.fields.includes("bid") || (!isBars && isTrades(store));
+  const isQuotes = store.fields.includes("bid");
+  const asTrades = !duplicates && !isBars && !isQuotes && isTrades(store);
+  if (asTrades) oddities.add("trades", undefined, store.rows - 1 - forward - back);
+  const keepsAll = duplicates ? duplicates === "all" : isQuotes || asTrades;
   if (back === 0 && keepsAll) return;
 
   const order = new Uint32Array(store.rows);

@@ -20,6 +20,7 @@ export interface Reading {
 }
 
 const MOST_SYMBOLS = 9;
+const SUMMARY = /^\s*(#|(grand )?total|sum|average|mean|highest|lowest)/i;
 
 /** Turns one table's rows into stored ones. A plain row takes the short way; `readOdd` sorts out the rest. */
 export class RowReader {
@@ -112,7 +113,8 @@ export class RowReader {
     const row = cells.length < width ? [...cells, ...new Array<string>(width - cells.length).fill("")] : cells;
     const place = (): string => `${table.unit} ${line}`;
     const hasTime = this.readTime(row);
-    if (!hasTime && !/^\s*\d/.test(row[roles.time]) && !prices.some((column) => isNumber(row[column]))) {
+    const isText = !/^\s*\d/.test(row[roles.time]) && !prices.some((column) => isNumber(row[column]));
+    if (!hasTime && (isText || SUMMARY.test(cells[0]))) {
       const isHeader = [table.header, ...table.captions].some((names) =>
         names?.every((name, at) => name === (row[at] ?? "").trim()),
       );

@@ -13,6 +13,8 @@ const MOST_RESERVED = 1 << 26;
 /** The rows read so far, in shared columns, and where each came from. */
 export class RowStore {
   rows = 0;
+  /** Whether each row came later than the one before, which spares most files a pass. */
+  ascending = true;
   /** Each time as two halves, low first, since a BigInt for each row is slow. */
   words = sharedArray(Int32Array, 0);
   columns: Float64Array[];
@@ -66,6 +68,7 @@ export class RowStore {
   commit(line: number, seconds: number, nanos: number): void {
     const row = this.rows++;
     this.setTime(row, seconds, nanos);
+    if (row > 0 && this.gap(row, row - 1) <= 0) this.ascending = false;
     if (line - row === this.shift && row > 0) return;
     this.shift = line - row;
     this.runStarts.push(row);
