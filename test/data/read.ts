@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import { formatTime, loadPrices } from "aura-sim";
+import { folder } from "../support/cli.js";
+
+export const lines = (...texts) => `${texts.join("\n")}\n`;
+
+/** Loads one file's contents, or a folder's by name. `rows` has each time, less its trailing zeros, and its values. */
+export async function read(contents, options = {}) {
+  const isFile = typeof contents === "string" || ArrayBuffer.isView(contents);
+  const path = isFile ? join(folder({ "prices.csv": contents }), "prices.csv") : folder(contents);
+  const notes = [];
+  const prices = await loadPrices({ path, ...options }, { onNote: (note) => notes.push(note) });
+  const { open, close, volume, bid, ask } = prices.columns;
+  const columns = bid ? [bid, ask] : open === close ? [close, volume].filter(Boolean) : Object.values(prices.columns);
+  const short = (time) => formatTime(time).replace(/(T00:00)?(:00)?\.000Z$|Z$/, "");
+  const rows = Array.from(prices.time, (time, row) => [short(time), ...columns.map((column) => column[row])].join(" "));
+  return { ...prices, rows, notes };
+}
