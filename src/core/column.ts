@@ -14,7 +14,7 @@ export class Column<K extends ScalarKind = ScalarKind> {
   runCount = 0;
   /** @internal The newest f64, or 0 or 1 for a bool. Most reads need nothing else. */
   newest = Number.NaN;
-  /** @internal The cycle of the newest push, kept by the engine. */
+  /** @internal The cycle in which `runCount` last moved, kept by the engine. */
   stamp = -1;
   private head = 0;
   private readonly numbers: Float64Array;

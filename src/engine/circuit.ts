@@ -30,9 +30,8 @@ export class Cell {
   readonly ctx: Ctx;
   /** Looked up once, since finding a method on many kinds of object is slow. */
   readonly evaluate: Behaviour["eval"];
-  /** The sum of the wakers' run counts when they were last looked at; −1 forces a run. */
-  private seen: number;
-  private seenLate = 0;
+  /** A node that nothing wakes runs in the first cycle, and in the one after a late input has moved. */
+  due: boolean;
   private ranAt = -1;
   private warm = false;
   private readonly all: boolean;
@@ -55,31 +54,24 @@ export class Cell {
     this.wakers = wakers.map((slot) => inputs[slot]);
     this.required = inputs.filter((_, slot) => !schema.inputs[slot].optional && !schema.inputs[slot].late);
     this.late = inputs.filter((_, slot) => schema.inputs[slot].late);
-    this.seen = wakers.length === 0 ? -1 : 0;
-  }
-
-  /** A node that nothing wakes runs in the first cycle, and in the one after a late input has moved. */
-  get due(): boolean {
-    return this.seen < 0;
+    this.due = wakers.length === 0;
   }
 
   /** Whether the node runs in this cycle. Ask once a cycle. */
   fires(): boolean {
-    const runs = totalRuns(this.wakers);
-    if (runs === this.seen) return false;
-    this.seen = runs;
+    const { cycle } = this.clock;
+    if (!anyFresh(this.wakers, cycle) && !this.due) return false;
+    this.due = false;
     if ((!this.warm || this.all) && !this.ready()) return false;
-    this.ranAt = this.clock.cycle;
+    this.ranAt = cycle;
     return true;
   }
 
   finish(): void {
-    const runs = totalRuns(this.late);
-    const moved = runs !== this.seenLate;
-    if (!moved && this.ranAt !== this.clock.cycle) return;
-    this.seenLate = runs;
-    if (moved && this.wakers.length === 0) this.seen = -1;
-    this.behaviour.after?.(this.ctx);
+    const { cycle } = this.clock;
+    const moved = anyFresh(this.late, cycle);
+    this.due = moved && this.wakers.length === 0;
+    if (moved || this.ranAt === cycle) this.behaviour.after?.(this.ctx);
   }
 
   private ready(): boolean {
@@ -90,10 +82,10 @@ export class Cell {
   }
 }
 
-function totalRuns(columns: readonly Column[]): number {
-  let total = 0;
-  for (let i = 0; i < columns.length; i++) total += columns[i].runCount;
-  return total;
+/** Whether the run count of any of the columns has moved in this cycle. */
+function anyFresh(columns: readonly Column[], cycle: number): boolean {
+  for (let i = 0; i < columns.length; i++) if (columns[i].stamp === cycle) return true;
+  return false;
 }
 
 /**
