@@ -12,6 +12,8 @@ const LAYERS: Record<string, readonly string[]> = {
   trading: ["core", "time", "engine", "nodes"],
   data: ["core", "time"],
   farm: ["core", "time", "engine", "nodes", "strategy", "trading", "data"],
+  store: ["core", "farm"],
+  api: ["core", "time", "engine", "strategy", "trading", "data", "farm", "store"],
 };
 /** These sit on top and may import anything. */
 const TOP = ["cli", "index.ts", "testing", "testing.ts"];

@@ -3,9 +3,14 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { AuraError, InputError, messageOf } from "../core/errors.js";
 import { blueprintCommand } from "./commands/blueprint.js";
+import { compareCommand } from "./commands/compare.js";
 import { dataCommand } from "./commands/data.js";
 import { demoCommand } from "./commands/demo.js";
+import { replayCommand } from "./commands/replay.js";
+import { resumeCommand } from "./commands/resume.js";
 import { runCommand } from "./commands/run.js";
+import { runsCommand } from "./commands/runs.js";
+import { showCommand } from "./commands/show.js";
 import { sweepCommand } from "./commands/sweep.js";
 import { verifyCommand } from "./commands/verify.js";
 import { Interrupted } from "./interrupt.js";
@@ -26,8 +31,20 @@ const program = new Command("aura")
           .replace(/\n/g, " "),
       ),
   });
-for (const command of [demoCommand, runCommand, sweepCommand, verifyCommand, blueprintCommand, dataCommand])
-  command(program);
+const COMMANDS = [
+  demoCommand,
+  runCommand,
+  sweepCommand,
+  verifyCommand,
+  blueprintCommand,
+  dataCommand,
+  runsCommand,
+  showCommand,
+  compareCommand,
+  resumeCommand,
+  replayCommand,
+];
+for (const command of COMMANDS) command(program);
 
 // A reader that stops early, as `head` does, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

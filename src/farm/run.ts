@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { InputError, RunError } from "../core/errors.js";
 import { cycleOfRow, type Track } from "../engine/timeline/timeline.js";
-import type { StrategyInput } from "../strategy/load.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import type { SourceResult } from "../trading/broker.js";
 import { tradedBy } from "../trading/compile.js";
@@ -10,7 +9,7 @@ import { type Metrics, nameMetrics } from "../trading/metrics.js";
 import { digestOf } from "./digest.js";
 import { type FarmOptions, withFarm } from "./farming.js";
 import { Sets, type Slab } from "./grid/sets.js";
-import { Setup, type SetupOptions } from "./setup.js";
+import type { Setup, SetupOptions } from "./setup.js";
 import type { Job, Signal, Trace, TraceTask } from "./work/tasks.js";
 import { traceOnSim } from "./work/trace.js";
 
@@ -53,10 +52,6 @@ export interface RunResult {
 }
 
 /** Runs one set on the per-cycle Sim, in this thread unless given a pool. */
-export async function run(strategy: StrategyInput, options: RunOptions): Promise<RunResult> {
-  return runPrepared(await Setup.prepare(strategy, options), options);
-}
-
 export async function runPrepared(setup: Setup, options: FarmOptions): Promise<RunResult> {
   const { rows, variants } = onlySet(setup);
   const variant = setup.grid.variants[variants[0]];

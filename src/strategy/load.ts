@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { extname } from "node:path";
+import { extname, resolve } from "node:path";
 import { InputError, messageOf } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
 import type { Blueprint } from "../engine/blueprint/types.js";
@@ -19,10 +19,10 @@ export function loadStrategy(input: StrategyInput, nodes: readonly string[] = []
   if (isStrategy(input)) return input;
   if (typeof input !== "string") return blueprintStrategy(input, nodes);
   const builtIn = BUILT_IN.get(input);
-  if (builtIn) return builtIn;
+  if (builtIn) return { ...builtIn, origin: input };
   const extension = extname(input).toLowerCase();
-  if (extension === ".json") return blueprintStrategy(readJson(input), nodes);
-  if (MODULE_EXTENSIONS.includes(extension)) return moduleStrategy(input);
+  if (extension === ".json") return { ...blueprintStrategy(readJson(input), nodes), origin: resolve(input) };
+  if (MODULE_EXTENSIONS.includes(extension)) return { ...moduleStrategy(input), origin: resolve(input) };
   throw new InputError(
     `there is no strategy ${input}; give a built-in (${[...BUILT_IN.keys()].join(", ")}), a .ts or .js module, or a blueprint .json`,
   );

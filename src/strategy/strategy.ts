@@ -70,6 +70,8 @@ export interface Strategy {
   readonly where?: (params: ParamValues) => unknown;
   /** How many of each variant's derived parameters `where` may read. */
   readonly declaredDerived: number;
+  /** The built-in name or the absolute path that it was loaded from. */
+  readonly origin?: string;
   /** The user's modules that it was loaded from or with. */
   readonly code?: Code;
   variant(choices: ParamValues): Variant;

@@ -22,7 +22,7 @@ describe("aura sweep", () => {
     expect(written).toEqual(Array.from(rows, ({ params, metrics }) => ({ ...params, ...metrics, error: null })));
     expect(Object.keys(written[0]).slice(0, 5)).toEqual(["fast", "slow", "stop", "take", "trades"]);
     expect(written[2]).toMatchObject({ fast: 2, slow: 900, sharpe: null });
-    expect(readdirSync(cwd).sort()).toEqual(["bars.csv", "rows.csv"]);
+    expect(readdirSync(cwd).sort()).toEqual([".aura", "bars.csv", "rows.csv"]);
   });
 
   test("prints a ranked table, and no progress off a terminal", async () => {
@@ -39,7 +39,7 @@ describe("aura sweep", () => {
     const { code, stdout, stderr } = await aura("sweep mine.ts --data bars.csv -p length=3..6 --out o.csv", { cwd });
     expect([code, stdout]).toEqual([1, ""]);
     expect(stderr).toMatch(/^aura: the audit failed.*at bar 37 .*custom.*\n$/);
-    expect(readdirSync(cwd).sort()).toEqual(["bars.csv", "mine.ts"]);
+    expect(readdirSync(cwd).sort()).toEqual([".aura", "bars.csv", "mine.ts"]);
   });
 
   test.each([

@@ -8,7 +8,11 @@ import { strategyWithNode } from "../support/strategy-files.js";
 
 const csv = toCsv(syntheticBars({ bars: 20 }));
 const until = (ready) => expect.poll(ready, { timeout: 60_000 }).toBe(true);
-const INTERRUPTED = { code: 130, stdout: "", stderr: "aura: interrupted\n" };
+const INTERRUPTED = {
+  code: 130,
+  stdout: "",
+  stderr: expect.stringMatching(/^aura: interrupted(; to go on, run aura resume \w+)?\n$/),
+};
 
 describe.skipIf(process.platform === "win32")("an interrupt", () => {
   test.each(["SIGINT", "SIGTERM", "SIGHUP"])("by %s drops half-written rows and keeps the old file", async (signal) => {
@@ -19,7 +23,7 @@ describe.skipIf(process.platform === "win32")("an interrupt", () => {
     await until(() => readdirSync(cwd).some((name) => name.endsWith(".tmp") && size(name) > 0));
     child.kill(signal);
     expect(await finished).toMatchObject(INTERRUPTED);
-    expect(readdirSync(cwd).sort()).toEqual(["bars.csv", "rows.csv"]);
+    expect(readdirSync(cwd).sort()).toEqual([".aura", "bars.csv", "rows.csv"]);
     expect(readFileSync(join(cwd, "rows.csv"), "utf8")).toBe("old");
   });
 

@@ -1,32 +1,41 @@
 import type { Command } from "commander";
-import type { RunResult } from "../../farm/run.js";
+import type { RunResult } from "../../api/run.js";
 import { formatTime } from "../../time/iso.js";
 import { type SetupFlags, setupFlags } from "../flags.js";
 import { supervised } from "../interrupt.js";
 import { withOutputs } from "../output/files.js";
 import { print, printJson } from "../output/terminal.js";
+import { type RecordFlags, recordFlags, storeOf } from "../registry.js";
 
-interface RunFlags extends SetupFlags {
+interface RunFlags extends SetupFlags, RecordFlags {
   readonly trades?: string;
   readonly equity?: string;
   readonly series?: string;
 }
 
 export function runCommand(program: Command): void {
-  setupFlags(program.command("run").description("backtest one set of parameters"), "a parameter's value")
+  const command = setupFlags(
+    program.command("run").description("backtest one set of parameters"),
+    "a parameter's value",
+  )
     .optionsGroup("Output:")
     .option("--trades <file>", "write the position table as CSV")
     .option("--equity <file>", "write the equity at each bar as CSV")
-    .option("--series <file>", "write the plotted streams as CSV")
-    .action(action);
+    .option("--series <file>", "write the plotted streams as CSV");
+  recordFlags(command).action(action);
 }
 
 async function action(name: string, flags: RunFlags): Promise<void> {
-  const [{ run }, { invocation }] = await Promise.all([import("../../farm/run.js"), import("../invocation.js")]);
+  const [{ run, summariseRun }, { invocation }] = await Promise.all([
+    import("../../api/run.js"),
+    import("../invocation.js"),
+  ]);
   const { trades, equity, series } = flags;
   const result = await withOutputs({ trades, equity, series }, async (files) => {
     const { strategy, options } = invocation(name, flags, files);
-    const outcome = await supervised("sets", (control) => run(strategy, { ...options, ...control }));
+    const outcome = await supervised("sets", (control) =>
+      run(strategy, { ...options, ...control, store: storeOf(flags) }),
+    );
     if (Object.keys(files).length === 0) return outcome;
     const csv = await import("../output/csv.js");
     if (files.trades) csv.writeTrades(files.trades, outcome);
@@ -34,8 +43,7 @@ async function action(name: string, flags: RunFlags): Promise<void> {
     if (files.series) csv.writeSeries(files.series, outcome.series);
     return outcome;
   });
-  const { strategy, params, unit, metrics, sources, digest } = result;
-  if (flags.json) printJson({ strategy, params, unit, metrics, sources, digest });
+  if (flags.json) printJson({ id: result.id, ...summariseRun(result) });
   else await printSummary(result);
 }
 
@@ -51,6 +59,7 @@ async function printSummary(result: RunResult): Promise<void> {
     ...sourceLines(result),
     "",
     ...(result.unit === "price" ? [PRICE_UNITS_NOTE] : []),
+    ...(result.id ? [`stored as ${result.id}`] : []),
     `digest ${result.digest}`,
   );
 }

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { RankOptions } from "../../farm/sweep/ranking.js";
 import { number, rankFlags, type SetupFlags, setupFlags, workersFlag } from "../flags.js";
-import { supervised } from "../interrupt.js";
 import { withOutputs } from "../output/files.js";
+import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
 
-interface SweepFlags extends SetupFlags, RankOptions {
+interface SweepFlags extends SetupFlags, RankOptions, RecordFlags {
   readonly workers?: number;
   readonly out?: string;
 }
@@ -18,8 +18,8 @@ export function sweepCommand(program: Command): void {
   );
   rankFlags(workersFlag(command.optionsGroup("Sweep:")))
     .option("--top <count>", "how many of the best sets to show (default 10)", number)
-    .option("--out <file>", "write a CSV row for each set, in grid order")
-    .action(action);
+    .option("--out <file>", "write a CSV row for each set, in grid order");
+  recordFlags(command).action(action);
 }
 
 async function action(name: string, flags: SweepFlags): Promise<void> {
@@ -28,14 +28,11 @@ async function action(name: string, flags: SweepFlags): Promise<void> {
   // The threads start first, so that they load while everything else does.
   const result = await withFarm({ workers }, (pool) =>
     withOutputs({ out }, async (files) => {
-      const [{ sweep }, { invocation }] = await Promise.all([
-        import("../../farm/sweep/sweep.js"),
-        import("../invocation.js"),
-      ]);
+      const [{ sweep }, { invocation }] = await Promise.all([import("../../api/sweep.js"), import("../invocation.js")]);
       const { strategy, options } = invocation(name, flags, files);
       const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
-      return supervised("sets", (control) =>
-        sweep(strategy, { ...options, ...control, pool, rank, top, minTrades, onRows }),
+      return resumably(flags, (control) =>
+        sweep(strategy, { ...options, ...control, pool, rank, top, minTrades, onRows, store: storeOf(flags) }),
       );
     }),
   );

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError, RunError } from "../../core/errors.js";
+import { isStoreFile } from "../../store/location.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "its folder does not exist",
@@ -33,6 +34,7 @@ export class OutputFile {
       if (existing) fs.accessSync(path, fs.constants.W_OK);
       this.mode = existing?.mode;
       this.target = existing?.isFile() ? fs.realpathSync(path) : resolve(path);
+      if (isStoreFile(basename(this.target))) throw new Error("that name belongs to a store");
       if (existing && !existing.isFile()) return;
       this.draft = join(
         dirname(this.target),

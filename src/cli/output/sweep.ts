@@ -1,14 +1,15 @@
+import type { Recorded } from "../../api/recording.js";
+import type { SweepSummary } from "../../api/sweep.js";
 import { RunError } from "../../core/errors.js";
 import { formatCount } from "../../core/limits.js";
 import { describeParams } from "../../farm/grid/grid.js";
-import type { SweepResult } from "../../farm/sweep/sweep.js";
 import { PRICE_UNITS_NOTE, plural, rankedLines } from "./results.js";
 import { print, printJson } from "./terminal.js";
 
 /** Prints a sweep's outcome, and then throws if any of its sets failed. */
-export function printSweep(result: SweepResult, json = false): void {
+export function printSweep(result: SweepSummary & Recorded & { readonly rows?: unknown }, json = false): void {
   const { rows: _, ...summary } = result;
-  const { strategy, sets, rank, top, unit, digest, failed, failures } = summary;
+  const { id, strategy, sets, rank, top, unit, digest, failed, failures } = summary;
   if (json) printJson(summary);
   else {
     print(
@@ -17,6 +18,7 @@ export function printSweep(result: SweepResult, json = false): void {
       ...rankedLines(top, rank, unit),
       "",
       ...(unit === "price" ? [PRICE_UNITS_NOTE] : []),
+      ...(id ? [`stored as ${id}`] : []),
       `digest ${digest}`,
     );
   }

@@ -3,6 +3,7 @@ import type { ParamValue } from "../../engine/blueprint/types.js";
 import type { ParamValues } from "../../strategy/strategy.js";
 import { type MetricName, type Metrics, nameMetrics } from "../../trading/metrics.js";
 import { cellValue } from "../grid/axis.js";
+import type { Setup } from "../setup.js";
 
 /** What the cells of a row are: the parameters, then the metrics. */
 export interface Layout {
@@ -18,6 +19,10 @@ export interface Row {
   readonly metrics: Metrics;
   /** Why the set failed, in which case every metric is null. */
   readonly error?: string;
+}
+
+export function layoutOf({ grid, metrics }: Setup): Layout {
+  return { params: grid.axes.map(({ name, choices }) => (choices ? { name, choices } : { name })), metrics };
 }
 
 export function widthOf({ params, metrics }: Layout): number {

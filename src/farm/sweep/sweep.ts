@@ -1,15 +1,14 @@
 import { createHash } from "node:crypto";
-import type { StrategyInput } from "../../strategy/load.js";
 import type { MetricName } from "../../trading/metrics.js";
 import { bytesOf } from "../digest.js";
-import { type FarmOptions, ProgressMeter, withFarm } from "../farming.js";
-import { Sets } from "../grid/sets.js";
-import { Setup, type SetupOptions } from "../setup.js";
+import { type FarmOptions, ProgressMeter } from "../farming.js";
+import type { Sets } from "../grid/sets.js";
+import type { Setup, SetupOptions } from "../setup.js";
 import type { Farm, TaskOptions, Trace } from "../work/tasks.js";
 import { auditWinner, guardPrices } from "./audit.js";
 import { type Checkpoint, Coordinator, type Tuning } from "./coordinator.js";
 import { Ranking, type RankOptions } from "./ranking.js";
-import { type Layout, type Row, Rows } from "./rows.js";
+import { layoutOf, type Row, Rows } from "./rows.js";
 import { checkTuning } from "./tuning.js";
 
 export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, Tuning {
@@ -37,17 +36,10 @@ export interface SweepResult {
 
 const FAILURES_KEPT = 10;
 
-/** Runs every set of a grid on worker threads, and ranks them. */
-export function sweep(strategy: StrategyInput, options: SweepOptions): Promise<SweepResult> {
-  // The threads start first, so that they load while the prices do.
-  return withFarm(options, async (farm, each) => {
-    const setup = await Setup.prepare(strategy, options);
-    return (await sweepSets(setup, new Sets(setup.grid, setup.terms), farm, each, options)).result;
-  });
-}
-
-export function layoutOf({ grid, metrics }: Setup): Layout {
-  return { params: grid.axes.map(({ name, choices }) => (choices ? { name, choices } : { name })), metrics };
+/** Throws now what `sweepSets` would throw for these options. */
+export function checkSweep(setup: Setup, options: RankOptions & Tuning): void {
+  checkTuning(options);
+  new Ranking(layoutOf(setup), options);
 }
 
 /** A sweep, with what those who build on it need as well. */

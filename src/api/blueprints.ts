@@ -1,0 +1,40 @@
+import { type Blueprint, columnsOf } from "../engine/blueprint/types.js";
+import type { Grid } from "../farm/grid/grid.js";
+import { fromBlueprint } from "../strategy/from-blueprint.js";
+import { readFormula } from "../strategy/read-formula.js";
+import type { Strategy } from "../strategy/strategy.js";
+
+/** A grid's blueprints, with `where` and `derive` as formulas where they can be. `complete` says that all could. */
+export function blueprintsOf({ strategy, variants }: Grid): { blueprints: Blueprint[]; complete: boolean } {
+  const blueprints = variants.map(({ blueprint, derive }) => {
+    const columns = columnsOf(blueprint);
+    const derived = blueprint.derived.map((param, i) => ({
+      ...param,
+      formula: param.formula ?? readFormula(derive[i], columns.slice(0, blueprint.params.length + i)),
+    }));
+    const where = blueprint.where ?? (strategy.where && readFormula(strategy.where, columns));
+    // Always in this order, so that equal blueprints are equal as text.
+    const { format, version, name, params, sources, frames, nodes, trade, plot } = blueprint;
+    return { format, version, name, params, derived, where, sources, frames, nodes, trade, plot };
+  });
+  const complete = blueprints.every(
+    ({ where, derived }) =>
+      (where !== undefined || !strategy.where) && derived.every((param) => param.formula !== undefined),
+  );
+  return { blueprints, complete };
+}
+
+/** The strategy that complete blueprints of standard nodes stand for. */
+export function strategyOf(blueprints: readonly Blueprint[], params: Strategy["params"]): Strategy {
+  const settled = blueprints.map((blueprint) => fromBlueprint(blueprint, []));
+  return {
+    ...settled[0],
+    params,
+    variant(choices) {
+      const index = blueprints.findIndex((blueprint) =>
+        blueprint.params.every((param) => param.type !== "choice" || param.default === choices[param.name]),
+      );
+      return settled[index].variant(choices);
+    },
+  };
+}

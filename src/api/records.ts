@@ -1,0 +1,110 @@
+import { InputError } from "../core/errors.js";
+import { formatCount } from "../core/limits.js";
+import { SLAB_SETS } from "../farm/sweep/coordinator.js";
+import { OpenSlab } from "../farm/sweep/open-slab.js";
+import type { Rows } from "../farm/sweep/rows.js";
+import { DEFAULT_STORE } from "../store/location.js";
+import type { Outcome } from "./kind.js";
+import { type Registry, withStore } from "./recording.js";
+import type { StoredRecord } from "./request.js";
+
+export interface RegistryOptions {
+  /** The store's folder. The default is `.aura`. */
+  readonly store?: string;
+}
+
+export interface Listed {
+  readonly id: string;
+  readonly kind: string;
+  readonly created: string;
+  readonly strategy: string;
+  readonly status: "finished" | "running" | "unfinished";
+  readonly sets: number;
+  /** How many of the sets are stored. */
+  readonly done: number;
+  readonly digest: string | null;
+}
+
+export type FinishedRecord<Summary extends Outcome = Outcome> = StoredRecord & { readonly summary: Summary };
+
+export function withRegistry<T>(
+  { store = DEFAULT_STORE }: RegistryOptions,
+  work: (store: Registry) => T | Promise<T>,
+): Promise<T> {
+  return withStore(store, { create: false }, work);
+}
+
+/** Every record, the newest first. */
+export async function listRecords({ store: folder = DEFAULT_STORE }: RegistryOptions = {}): Promise<Listed[]> {
+  if (!(await import("../store/store.js")).Store.exists(folder)) return [];
+  return withRegistry({ store: folder }, (store) =>
+    store.ids().flatMap((id) => {
+      const record = store.get(id);
+      if (!record) return [];
+      const { kind, created, request, summary } = record;
+      const { strategy, sets } = request;
+      const status = summary ? "finished" : store.isLocked(id) ? "running" : "unfinished";
+      const done = summary ? sets : store.countRows(id);
+      return { id, kind, created, strategy: strategy.name, status, sets, done, digest: summary?.digest ?? null };
+    }),
+  );
+}
+
+/** Deletes records with their rows, and returns their full IDs. If any is unknown or running, none is deleted. */
+export function deleteRecords(ids: readonly string[], options: RegistryOptions = {}): Promise<string[]> {
+  return withRegistry(options, (store) => {
+    const found = [...new Set(ids.map((id) => store.resolve(id)))];
+    const running = found.find((id) => store.isLocked(id));
+    if (running) throw new InputError(`${running} is still running; stop it before you delete it`);
+    for (const id of found) {
+      const lock = store.lock(id);
+      let deleted = false;
+      try {
+        store.delete(id);
+        deleted = true;
+      } finally {
+        lock.release({ forGood: deleted });
+      }
+    }
+    return found;
+  });
+}
+
+/** The record whose ID starts so. */
+export function findRecord(store: Registry, prefix: string): StoredRecord {
+  return store.get(store.resolve(prefix)) ?? findRecord(store, prefix);
+}
+
+export function findFinished(store: Registry, prefix: string): FinishedRecord {
+  const record = findRecord(store, prefix);
+  const { id, summary, request } = record;
+  if (summary) return { ...record, summary };
+  const progress = `${formatCount(store.countRows(id))} of ${formatCount(request.sets)} sets are stored`;
+  throw new InputError(
+    store.isLocked(id)
+      ? `${id} is still running (${progress}); wait for it`
+      : `${id} is unfinished (${progress}); finish it with aura resume ${id}`,
+  );
+}
+
+/** The rows of a finished sweep, in grid order, a slab at a time. */
+export function* storedRows(store: Registry, { id, request }: FinishedRecord, part = 0): Generator<Rows> {
+  for (let first = 0; first < request.sets; first += SLAB_SETS) {
+    const slab = new OpenSlab(request.layout, first, Math.min(SLAB_SETS, request.sets - first));
+    for (const batch of store.batches(id, part, first)) slab.place(batch);
+    if (slab.missing > 0) throw store.damaged(id);
+    yield slab.toRows();
+  }
+}
+
+/** A record as it is stored. The default is the latest unfinished one, and one that is not running comes first. */
+export function readRecord(prefix: string | undefined, options: RegistryOptions = {}): Promise<StoredRecord> {
+  return withRegistry(options, (store) => findRecord(store, prefix ?? latestUnfinished(store)));
+}
+
+export function latestUnfinished(store: Registry): string {
+  const unfinished = store.ids().filter((id) => store.get(id)?.summary === null);
+  if (unfinished.length === 0)
+    throw new InputError(`nothing in ${store.folder} is unfinished; aura runs lists what is there`);
+  return unfinished.find((id) => !store.isLocked(id)) ?? unfinished[0];
+}

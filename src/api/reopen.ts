@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { InputError } from "../core/errors.js";
+import { STANDARD_INPUT } from "../data/files.js";
+import { isPriceInput, type LoadOptions, type PriceInput } from "../data/load.js";
+import type { FarmOptions } from "../farm/farming.js";
+import { type DataInput, Setup } from "../farm/setup.js";
+import { loadStrategy, type StrategyInput } from "../strategy/load.js";
+import type { Strategy } from "../strategy/strategy.js";
+import { strategyOf } from "./blueprints.js";
+import { type Change, describeChange, inputChanges } from "./changes.js";
+import { kindOf } from "./kinds.js";
+import type { Prepared } from "./recording.js";
+import type { RegistryOptions } from "./records.js";
+import { requestOf, type StoredRecord } from "./request.js";
+
+export interface ReopenOptions extends RegistryOptions, FarmOptions, LoadOptions {
+  /** The strategy again, if it has moved or never was a file. */
+  readonly strategy?: StrategyInput;
+  /** The modules that define a blueprint's own nodes, if they have moved. */
+  readonly nodes?: readonly string[];
+  /** The data again, if it has moved or never was a file. A path is read with the recorded options. */
+  readonly data?: DataInput;
+}
+
+export interface Reopened extends Prepared {
+  /** How the data, the code and the engine differ from the record's. */
+  readonly changes: readonly Change[];
+}
+
+/** Loads a record's strategy, data and options again, and checks them against it. */
+export async function reopen(record: StoredRecord, given: ReopenOptions): Promise<Reopened> {
+  const { request } = record;
+  const kind = kindOf(record);
+  const strategy = reloadStrategy(record, given);
+  const control = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  const options = { ...request.options, ...control, params: request.params, data: dataInputs(record, given.data) };
+  const setup = await Setup.prepare(strategy, options);
+  const sets = kind.sets(setup, options);
+  return { kind, setup, sets, options, changes: inputChanges(request, requestOf(kind, setup, sets, options)) };
+}
+
+/** The same, but refuses if anything has changed. `purpose` is a verb, such as "resume". */
+export async function reopenUnchanged(record: StoredRecord, given: ReopenOptions, purpose: string): Promise<Reopened> {
+  const reopened = await reopen(record, given);
+  if (reopened.changes.length === 0) return reopened;
+  throw new InputError(
+    `cannot ${purpose} ${record.id}: ${reopened.changes.map(describeChange).join("; ")}. Put back what it was made with, or start a new ${record.kind}`,
+  );
+}
+
+function reloadStrategy({ id, request }: StoredRecord, given: ReopenOptions): Strategy {
+  const { origin, code, blueprints, params, standalone } = request.strategy;
+  const nodes = given.nodes ?? (standalone ? code?.modules.filter(existsSync) : code?.modules);
+  if (given.strategy !== undefined) return loadStrategy(given.strategy, nodes);
+  if (origin !== undefined && (!isAbsolute(origin) || existsSync(origin))) return loadStrategy(origin, nodes);
+  if (standalone) {
+    if (origin !== undefined) given.onNote?.(`${origin} is gone, so the stored blueprint is used`);
+    return strategyOf(blueprints, params);
+  }
+  throw new InputError(
+    origin === undefined
+      ? `the strategy of ${id} was an object with code of its own, which cannot be reloaded; give it again with --strategy`
+      : `${origin} is gone, and ${id} needs its code; put it back, or give its new place with --strategy`,
+  );
+}
+
+function dataInputs({ id, request }: StoredRecord, data: DataInput = {}): Record<string, PriceInput> {
+  const sources = Object.keys(request.data);
+  if (isPriceInput(data) && sources.length > 1)
+    throw new InputError(`${id} has several sources, so name the one you give: ${sources.join(", ")}`);
+  const given = isPriceInput(data) ? { [sources[0]]: data } : data;
+  const inputs = Object.entries(request.data).map(([source, { file }]) => {
+    const input = Object.hasOwn(given, source) ? given[source] : undefined;
+    if (input !== undefined) return [source, typeof input === "string" ? { ...file, path: input } : input];
+    if (file && file.path !== STANDARD_INPUT) return [source, file];
+    throw new InputError(
+      `the data of ${source} in ${id} came from ${file ? "standard input" : "arrays"}, which cannot be reloaded; give it again with --data`,
+    );
+  });
+  return { ...given, ...Object.fromEntries(inputs) };
+}

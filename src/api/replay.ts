@@ -1,0 +1,26 @@
+import type { Change } from "./changes.js";
+import { findFinished, withRegistry } from "./records.js";
+import { type ReopenOptions, reopen } from "./reopen.js";
+
+export type ReplayOptions = ReopenOptions;
+
+export interface ReplayResult {
+  readonly id: string;
+  /** Whether `digest`, of today's result, is the one recorded. */
+  readonly identical: boolean;
+  readonly digest: string;
+  readonly recorded: string;
+  /** How the data, the code and the engine differ from the record's. A change need not alter the result. */
+  readonly changes: readonly Change[];
+}
+
+/** Does a record's work again from nothing, and checks the digest. It stores nothing. */
+export async function replay(prefix: string, given: ReplayOptions = {}): Promise<ReplayResult> {
+  const record = await withRegistry(given, (store) => findFinished(store, prefix));
+  // Only the digest is wanted, so the rows are dropped as they come.
+  const dropping = { ...given, onRows: () => {} };
+  const { kind, setup, sets, options, changes } = await reopen(record, dropping);
+  const { digest } = (await kind.execute(setup, sets, options, () => undefined)).result;
+  const recorded = record.summary.digest;
+  return { id: record.id, identical: digest === recorded, digest, recorded, changes };
+}

@@ -1,0 +1,32 @@
+import { Sets } from "../farm/grid/sets.js";
+import { onlySet, type RunResult as Ran, type RunOptions as RunSettings, runPrepared } from "../farm/run.js";
+import type { StrategyInput } from "../strategy/load.js";
+import type { Kind } from "./kind.js";
+import { perform, type Recorded, type StoreOptions } from "./recording.js";
+
+export interface RunOptions extends RunSettings, Pick<StoreOptions, "store"> {}
+
+export interface RunResult extends Ran, Recorded {}
+
+export type RunSummary = Omit<Ran, "trades" | "equity" | "series">;
+
+export function summariseRun({ strategy, params, unit, metrics, sources, digest }: Ran): RunSummary {
+  return { strategy, params, unit, metrics, sources, digest };
+}
+
+export const RUN: Kind<RunSettings, Ran> = {
+  name: "run",
+  settings: [],
+  resumable: false,
+  sets(setup) {
+    onlySet(setup);
+    return new Sets(setup.grid, setup.terms);
+  },
+  execute: async (setup, _sets, options) => ({ result: await runPrepared(setup, options), computed: 1 }),
+  summarise: summariseRun,
+};
+
+/** Runs one set on the per-cycle Sim, in this thread unless given a pool. */
+export function run(strategy: StrategyInput, options: RunOptions): Promise<RunResult> {
+  return perform(RUN, strategy, options);
+}

@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { InputError } from "../core/errors.js";
+import { bytesOf } from "../farm/digest.js";
+import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
+import type { Rows } from "../farm/sweep/rows.js";
+import { rowFilter } from "./filter.js";
+import type { Registry } from "./recording.js";
+import { type FinishedRecord, findFinished, type RegistryOptions, storedRows, withRegistry } from "./records.js";
+import type { StoredRecord } from "./request.js";
+import type { RunSummary } from "./run.js";
+import type { SweepSummary } from "./sweep.js";
+
+/** The ranking's defaults are the sweep's own. */
+export interface ShowOptions extends RegistryOptions, RankOptions {
+  /** Conditions that a row must all meet, such as `trades>=30` or `kind=ema`. */
+  readonly where?: string | readonly string[];
+  /** Hears every row in grid order, with a test of which positions meet `where`. */
+  readonly onRows?: (rows: Rows, admit: (position: number) => boolean) => void;
+}
+
+type Heading<Kind> = Pick<StoredRecord, "id" | "created" | "request"> & { readonly kind: Kind };
+
+/** `matched` counts the rows that meet `where`. */
+type SweepView = SweepSummary & { readonly matched: number };
+
+export type Shown = (Heading<"run"> & RunSummary) | (Heading<"sweep"> & SweepView);
+
+/** A finished record. A sweep's stored rows are ranked and filtered afresh; nothing is run. */
+export function show(prefix: string, options: ShowOptions = {}): Promise<Shown> {
+  return withRegistry(options, (store) => {
+    const record = findFinished(store, prefix);
+    const { id, kind, created, request, summary } = record;
+    const { rank, top, minTrades, where, onRows } = options;
+    if (kind !== "sweep" && [rank, top, minTrades, where, onRows].some((option) => option !== undefined))
+      throw new InputError(
+        `${id} is a ${kind}, and only a sweep has rows to rank, filter or write; drop those options`,
+      );
+    const view = kind === "sweep" ? viewSweep(store, record as FinishedRecord<SweepSummary>, options) : summary;
+    return { id, kind, created, ...view, request } as Shown;
+  });
+}
+
+function viewSweep(store: Registry, record: FinishedRecord<SweepSummary>, options: ShowOptions): SweepView {
+  const { request, summary } = record;
+  const recorded = request.options as RankOptions;
+  const { rank = recorded.rank, top = recorded.top, minTrades = recorded.minTrades, where = [] } = options;
+  const ranking = new Ranking(request.layout, { rank, top, minTrades });
+  const filter = rowFilter(request.layout, [where].flat());
+  const hash = createHash("sha256").update(JSON.stringify(request.layout));
+  let matched = 0;
+  for (const rows of storedRows(store, record)) {
+    const admit = filter(rows);
+    hash.update(bytesOf(rows.cells));
+    ranking.add(rows, admit);
+    for (let position = 0; position < rows.length; position++) if (admit(position)) matched++;
+    options.onRows?.(rows, admit);
+  }
+  if (hash.digest("hex") !== summary.digest) throw store.damaged(record.id);
+
+  const best = ranking.top[0] ?? null;
+  const { strategy, unit, sets, digest, failed, failures } = summary;
+  // Whatever else the summary says is about the sweep's own winner.
+  const rest = best?.index === summary.best?.index ? summary : { strategy, unit, sets, digest, failed, failures };
+  return { ...rest, rank: ranking.rank, best, top: ranking.top, matched };
+}

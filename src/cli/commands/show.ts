@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import type { RankOptions } from "../../farm/sweep/ranking.js";
+import { number, rankFlags } from "../flags.js";
+import { withOutputs } from "../output/files.js";
+import { printJson } from "../output/terminal.js";
+import { collect } from "../per-source.js";
+import { ID_HELP, type RegistryFlags, registryFlags } from "../registry.js";
+
+interface ShowFlags extends RegistryFlags, RankOptions {
+  readonly where?: string[];
+  readonly out?: string;
+}
+
+export function showCommand(program: Command): void {
+  const command = program.command("show").description("show a record; rank, filter or export a sweep's rows");
+  rankFlags(registryFlags(command.argument("<id>", ID_HELP)))
+    .option("--top <count>", "how many of the best sets to show", number)
+    .option("--where <condition>", "keep only rows such as 'trades>=30' or kind=ema; may repeat", collect)
+    .option("--out <file>", "write a CSV row for each set that is kept, in grid order")
+    .action(action);
+}
+
+async function action(id: string, flags: ShowFlags): Promise<void> {
+  const [{ show }, { readRecord }] = await Promise.all([import("../../api/show.js"), import("../../api/records.js")]);
+  const { store, rank, top, minTrades, where, out } = flags;
+  const shown = await withOutputs({ out }, async (files) => {
+    if (files.out) (await import("../reopening.js")).protectRecord(files, await readRecord(id, flags), flags);
+    const onRows = files.out && (await import("../output/csv.js")).rowWriter(files.out);
+    return show(id, { store, rank, top, minTrades, where, onRows });
+  });
+  if (flags.json) printJson(shown);
+  else (await import("../output/record.js")).printRecord(shown);
+}

@@ -1,0 +1,42 @@
+import type { Shown } from "../../api/show.js";
+import { formatCount } from "../../core/limits.js";
+import { metricLines, PRICE_UNITS_NOTE, plural, rankedLines } from "./results.js";
+import { print, table } from "./terminal.js";
+
+export function printRecord(shown: Shown): void {
+  print(
+    `${shown.id}: a ${shown.kind} of ${shown.strategy}, started ${shown.created.slice(0, 19)}Z`,
+    ...requestLines(shown),
+    "",
+    ...(shown.kind === "sweep" ? sweepLines(shown) : metricLines(shown.metrics, shown.unit)),
+    "",
+    ...(shown.unit === "price" ? [PRICE_UNITS_NOTE] : []),
+    `digest ${shown.digest}`,
+  );
+}
+
+function requestLines({ request: { strategy, data, params, options, versions } }: Shown): string[] {
+  const pairs = (values: object): string =>
+    Object.entries(values)
+      .map(([name, value]) => `${name}=${value.constructor === Object ? `(${pairs(value)})` : value}`)
+      .join(" ") || "none";
+  const rows = [
+    ["strategy", strategy.origin ?? "an object"],
+    ...Object.entries(data).map(([name, { file, rows: count }]) => [
+      `data ${name}`,
+      `${file?.path ?? "arrays"}, ${plural(count, "row")}`,
+    ]),
+    ["parameters", pairs(params)],
+    ["options", pairs(options)],
+    ["versions", pairs(versions)],
+  ];
+  return table(rows, [0, 1]).map((line) => `  ${line}`);
+}
+
+function sweepLines({ sets, matched, failed, rank, top, unit }: Shown & { kind: "sweep" }): string[] {
+  const counts = [
+    matched < sets ? `${formatCount(matched)} of ${plural(sets, "set")} kept` : plural(sets, "set"),
+    ...(failed > 0 ? [`${formatCount(failed)} failed`] : []),
+  ];
+  return [`${counts.join(", ")}, ranked by ${rank}`, "", ...rankedLines(top, rank, unit)];
+}

@@ -1,0 +1,81 @@
+import type { Command } from "commander";
+import type { StoreOptions } from "../api/recording.js";
+import { AuraError, InputError } from "../core/errors.js";
+import type { FarmOptions } from "../farm/farming.js";
+import { DEFAULT_STORE } from "../store/location.js";
+import { number, workersFlag } from "./flags.js";
+import { supervised } from "./interrupt.js";
+import { collect } from "./per-source.js";
+
+export const ID_HELP = "a record's ID, or the start of one";
+
+/** What `recordFlags` adds. */
+export interface RecordFlags {
+  readonly store?: string | false;
+}
+
+/** What `registryFlags` adds. */
+export interface RegistryFlags {
+  readonly store?: string;
+  readonly json?: boolean;
+}
+
+/** What `reopenFlags` adds. */
+export interface ReopenFlags extends RegistryFlags {
+  readonly strategy?: string;
+  readonly nodes?: string[];
+  readonly data?: string[];
+  readonly workers?: number;
+  readonly timeout?: number;
+}
+
+/** For commands that make a record. */
+export function recordFlags(command: Command): Command {
+  return command
+    .optionsGroup("Registry:")
+    .option("--store <folder>", `where to record it (default ${DEFAULT_STORE})`)
+    .option("--no-store", "record nothing");
+}
+
+/** For commands that read records. */
+export function registryFlags(command: Command): Command {
+  return command
+    .option("--store <folder>", `where the records are (default ${DEFAULT_STORE})`)
+    .option("--json", "print the result as JSON");
+}
+
+/** For commands that load a record's inputs again. */
+export function reopenFlags(command: Command): Command {
+  return workersFlag(registryFlags(command))
+    .option("--timeout <seconds>", "how long one of your nodes may take over a block (default: as recorded)", number)
+    .option("--strategy <file>", "the strategy, if it has moved")
+    .option("--nodes <module>", "a module of a blueprint's own nodes, if it has moved; may repeat", collect)
+    .option("--data <file>", "the prices, if they have moved; name=FILE for one source of several", collect);
+}
+
+export function storeOf({ store = DEFAULT_STORE }: RecordFlags): string | undefined {
+  return store === false ? undefined : store;
+}
+
+/** Supervises work that keeps its batches, and says how to go on if it is cut short. */
+export async function resumably<T>(
+  { store }: RecordFlags,
+  work: (control: FarmOptions & Pick<StoreOptions, "onRecord">) => Promise<T>,
+): Promise<T> {
+  let id: string | undefined;
+  const onRecord = (recorded: string): void => {
+    id = recorded;
+  };
+  try {
+    return await supervised("sets", (control) => work({ ...control, onRecord }));
+  } catch (error) {
+    if (id && error instanceof AuraError && !(error instanceof InputError))
+      error.message += `; to go on, run aura resume ${id}${store ? ` --store ${quoted(store)}` : ""}`;
+    throw error;
+  }
+}
+
+/** As a shell would need it. */
+function quoted(word: string): string {
+  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

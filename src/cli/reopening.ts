@@ -1,0 +1,35 @@
+import type { ReopenOptions } from "../api/reopen.js";
+import type { StoredRecord } from "../api/request.js";
+import { InputError } from "../core/errors.js";
+import { priceFiles, STANDARD_INPUT } from "../data/files.js";
+import { type Outputs, protectInputs } from "./output/files.js";
+import { note } from "./output/terminal.js";
+import { bySource } from "./per-source.js";
+import type { ReopenFlags } from "./registry.js";
+
+/** Turns the flags into options for reopening a record. */
+export function reopenOptions(record: StoredRecord, flags: ReopenFlags): ReopenOptions {
+  const { store, strategy, nodes, workers, timeout } = flags;
+  return { store, strategy, nodes, workers, timeout, data: Object.fromEntries(movedData(record, flags)), onNote: note };
+}
+
+/** Refuses an output that would replace one of a record's inputs, where it was or where it is now. */
+export function protectRecord(files: Outputs<string>, record: StoredRecord, flags: ReopenFlags): void {
+  const { strategy, data } = record.request;
+  const code = [strategy.origin, flags.strategy, ...Object.keys(strategy.code?.files ?? {}), ...(flags.nodes ?? [])];
+  const prices = [...Object.values(data).flatMap(({ file }) => file?.path ?? []), ...movedData(record, flags).values()];
+  protectInputs(files, [...code.filter((path) => path !== undefined), ...prices.flatMap(presentFiles)]);
+}
+
+function movedData({ request }: StoredRecord, { data = [] }: ReopenFlags): Map<string, string> {
+  return bySource("--data", data, Object.keys(request.data));
+}
+
+function presentFiles(path: string): string[] {
+  try {
+    return path === STANDARD_INPUT ? ["/dev/stdin"] : priceFiles(path);
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}

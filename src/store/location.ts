@@ -1,0 +1,9 @@
+/** The store of the command line, under the working folder. */
+export const DEFAULT_STORE = ".aura";
+
+/** Every file that Aura keeps in a store starts with this name. */
+export const DATABASE = "aura.db";
+
+export function isStoreFile(name: string): boolean {
+  return `${name.toLowerCase()}-`.startsWith(`${DATABASE}-`);
+}
