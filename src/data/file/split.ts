@@ -22,12 +22,16 @@ export class LineSplitter {
   pending = 0;
   private readonly parser: Parser;
   private readonly end: string;
+  private readonly innerQuote: RegExp;
+  private readonly quotedCell: RegExp;
   private row = BLANK;
 
   constructor(private readonly separator: string) {
     const col = separator === SPACES ? "\t" : separator;
     this.parser = parserOf(col, 0);
     this.end = `${col}\n`;
+    this.innerQuote = new RegExp(`[^\\${col}" ] *" *[^\\${col}" ]`);
+    this.quotedCell = new RegExp(`"[^"]*(?:""[^"]*)*"([^\\${col}]*)`, "g");
   }
 
   /** The row that this line completes, or a blank one. */
@@ -35,9 +39,15 @@ export class LineSplitter {
     if (this.pending === 0 && (line === "" || line.startsWith("# "))) return BLANK;
     const text = this.separator === SPACES ? line.trim().replace(/("[^"]*")|\s+/g, (_, cell) => cell ?? "\t") : line;
     this.row = BLANK;
-    this.parser.chunk<string[]>(text + this.end, this.parser.stringArrs, this.keep);
+    this.parser.chunk<string[]>(this.requote(text) + this.end, this.parser.stringArrs, this.keep);
     this.pending = this.row === BLANK ? this.pending + line.length + 1 : 0;
     return this.row;
+  }
+
+  /** udsv reads `"1.5"3` as 3. Quoting all of such a cell keeps it as it was written. */
+  private requote(line: string): string {
+    if (this.pending > 0 || !this.innerQuote.test(line)) return line;
+    return line.replace(this.quotedCell, (cell, rest) => (rest.trim() ? `"${cell.replaceAll('"', '""')}"` : cell));
   }
 
   private readonly keep = (cells: string[]): void => {
