@@ -124,14 +124,17 @@ export class TimeReader {
   private splitEpoch(text: string, start: number, end: number, places: number): boolean {
     let seconds = 0;
     let nanos = 0;
-    for (let at = start; at < text.length; at++) {
-      if (at === end) continue;
-      const code = text.charCodeAt(at);
-      if (!isDigit(code)) return false;
-      const place = places + (at < end ? at + 1 - end : at - end);
-      if (place <= 0) seconds = seconds * 10 + (code - ZERO);
-      else if (place <= 9) nanos += (code - ZERO) * powerOfTen(9 - place);
+    let digits = places;
+    let at = start;
+    for (; at < end - places; at++) seconds = seconds * 10 + (text.charCodeAt(at) - ZERO);
+    for (; at < end; at++) nanos = nanos * 10 + (text.charCodeAt(at) - ZERO);
+    for (at = end + 1; at < text.length; at++) {
+      if (!isDigit(text.charCodeAt(at))) return false;
+      if (digits === 9) continue;
+      nanos = nanos * 10 + (text.charCodeAt(at) - ZERO);
+      digits++;
     }
+    nanos *= powerOfTen(9 - digits);
     this.seconds = start === 0 ? seconds : -seconds - Math.sign(nanos);
     this.nanos = start === 0 || nanos === 0 ? nanos : 1e9 - nanos;
     return true;

@@ -22,7 +22,7 @@ export async function* blocksOf({ chunks, name }: Bytes, encoding: string): Asyn
   let firstLine = 1;
   let rest = "";
   const block = (raw: string): Block => {
-    const text = raw.includes("\r") ? raw.replace(/\r\r?\n|\r/g, "\n") : raw;
+    const text = raw.includes("\r") ? raw.replace(/\r(?:\r?\n)?/g, "\n") : raw;
     const lines = countLines(text);
     firstLine += lines;
     return { text, firstLine: firstLine - lines, lines };
