@@ -30,13 +30,16 @@ export function blueprint(input: StrategyInput, { params, nodes, onNote }: Bluep
     onNote?.("a derive is more than one expression of the parameters, so the blueprint runs only at its defaults");
     return { name, default: row[column] };
   });
-  const where = built.where ?? (strategy.where && readFormula(strategy.where, columns));
+  const where = built.defaultsOnly
+    ? undefined
+    : (built.where ?? (strategy.where && readFormula(strategy.where, columns)));
+  let filter: Pick<Blueprint, "where" | "defaultsOnly"> = where === undefined ? {} : { where };
   if (strategy.where && where === undefined) {
-    onNote?.("where is more than one expression of the parameters, so the blueprint leaves it out and keeps every set");
+    filter = { where: new Grid(strategy, params).locate(defaults).variant >= 0, defaultsOnly: true };
+    onNote?.("where is more than one expression of the parameters, so the blueprint runs only at its defaults");
   }
   const { format, version, name, sources, frames, trade, plot } = built;
   const declared = built.params.map((param) => ({ ...param, default: defaults[param.name] }));
-  const filter = where === undefined ? {} : { where };
   return {
     format,
     version,

@@ -10,7 +10,7 @@ import type { ParamValues, Strategy } from "./strategy.js";
 export function fromBlueprint(json: unknown, userNodes: readonly NodeDefinition[]): Strategy {
   const catalog = catalogWith(userNodes);
   const blueprint = validateBlueprint(json, catalog);
-  const { name, sources, params, derived, where } = blueprint;
+  const { name, sources, params, derived } = blueprint;
   const variant = { blueprint, catalog, derive: derived.map((param) => deriver(param, blueprint)) };
   return {
     name,
@@ -20,19 +20,33 @@ export function fromBlueprint(json: unknown, userNodes: readonly NodeDefinition[
         ? { name: key, type, default: value, options: [value] }
         : { name: key, type, default: value as number },
     ),
-    where: where === undefined ? undefined : compileFormula(where),
+    where: filterOf(blueprint),
     declaredDerived: derived.filter((param) => !param.name.startsWith("$")).length,
     variant: () => variant,
   };
 }
 
-function deriver({ formula, default: fixed }: DerivedParam, { params }: Blueprint): (values: ParamValues) => number {
+function filterOf(blueprint: Blueprint): Strategy["where"] {
+  const keeps = blueprint.where === undefined ? undefined : compileFormula(blueprint.where);
+  if (!blueprint.defaultsOnly) return keeps;
+  return (values) => {
+    demandDefaults(blueprint, values, "a where");
+    return keeps?.(values) ?? true;
+  };
+}
+
+function deriver({ formula, default: fixed }: DerivedParam, blueprint: Blueprint): (values: ParamValues) => number {
   if (formula !== undefined) return compileFormula(formula) as (values: ParamValues) => number;
   return (values) => {
-    const moved = params.find((param) => values[param.name] !== param.default);
-    if (!moved) return fixed ?? Number.NaN;
-    throw new InputError(
-      `the blueprint holds a derived parameter without its formula, so ${moved.name} must stay ${moved.default}; run the strategy's module instead`,
-    );
+    demandDefaults(blueprint, values, "a derived parameter");
+    return fixed ?? Number.NaN;
   };
+}
+
+function demandDefaults({ params }: Blueprint, values: ParamValues, what: string): void {
+  const moved = params.find((param) => values[param.name] !== param.default);
+  if (!moved) return;
+  throw new InputError(
+    `the blueprint holds ${what} without its formula, so ${moved.name} must stay ${moved.default}; run the strategy's module instead`,
+  );
 }

@@ -16,6 +16,10 @@ const OPERATORS: Record<string, Operator> = {
   ">=": (a, b) => a >= b,
   "===": (a, b) => a === b,
   "!==": (a, b) => a !== b,
+  // biome-ignore-start lint/suspicious/noDoubleEquals: they stand for the user's own loose comparisons
+  "==": (a, b) => a == b,
+  "!=": (a, b) => a != b,
+  // biome-ignore-end lint/suspicious/noDoubleEquals: as above
   "&&": (a, b) => a && b,
   "||": (a, b) => a || b,
   "!": (a) => !a,

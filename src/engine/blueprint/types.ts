@@ -65,6 +65,8 @@ export interface Blueprint {
   readonly params: readonly BlueprintParam[];
   readonly derived: readonly DerivedParam[];
   readonly where?: Formula;
+  /** `where` is only its answer at the defaults, so the blueprint runs only at those. */
+  readonly defaultsOnly?: true;
   readonly sources: readonly string[];
   readonly frames: readonly Frame[];
   readonly nodes: readonly BlueprintNode[];

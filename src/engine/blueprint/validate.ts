@@ -56,6 +56,7 @@ const shape = v.strictObject({
   ),
   derived: v.array(v.strictObject({ name, default: v.optional(finite), formula: v.optional(v.unknown()) })),
   where: v.optional(v.unknown()),
+  defaultsOnly: v.optional(v.literal(true)),
   sources: v.pipe(v.array(name), v.nonEmpty("must name a source")),
   frames: v.array(
     v.strictObject({ name: text, source: name, every: text, zone: v.optional(text), offset: v.optional(text) }),
