@@ -19,6 +19,7 @@ export interface Difference extends Divergence {
 }
 
 export interface VerifyResult {
+  /** Whether every set was compared, and none differed. */
   readonly identical: boolean;
   /** How many sets were compared. A difference ends the check early. */
   readonly sets: number;
@@ -76,7 +77,14 @@ class Verification {
       (batch) => this.compare(batch, farm, each),
     );
     const { compared: sets, threads, failed, difference, failure } = this;
-    return { identical: !difference, sets, threads, difference: difference?.[1], failed, failure: failure?.[1] };
+    return {
+      identical: !difference && failed === 0,
+      sets,
+      threads,
+      difference: difference?.[1],
+      failed,
+      failure: failure?.[1],
+    };
   }
 
   private *batches(): Generator<Batch> {

@@ -24,7 +24,7 @@ async function action(name: string, flags: SetupFlags & { readonly workers?: num
     verify(strategy, { ...options, ...control, workers: flags.workers }),
   );
   if (flags.json) printJson(result);
-  if (!result.identical) throw new RunError(verdictLine(result));
+  if (result.difference) throw new RunError(verdictLine(result));
   if (result.failure) {
     const { params, error } = result.failure;
     throw new RunError(
