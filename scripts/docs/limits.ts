@@ -7,6 +7,7 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   axisValues: "Values of one parameter",
   variants: "Combinations of `choice` parameters in a sweep",
   lookback: "A node's length or lookback",
+  windowValues: "Values in all the windows of one set",
   graphNodes: "Nodes in a strategy",
   blueprintBytes: "Bytes in a blueprint file",
   blueprintNesting: "Levels of nesting in a blueprint",
@@ -49,7 +50,8 @@ ${table(["What", "At most"], [...sizes, ["Traded sources in a strategy", formatC
   by loading its module again.
 - A strategy file is a program, and runs with your permissions. A blueprint holds no code, and loads only the modules
   that you name with \`--nodes\`.
-- A blueprint keeps \`where\` and \`derive\` only if each is a single expression of the parameters.
+- A blueprint keeps \`where\` and \`derive\` only if each is a single expression of the parameters. Otherwise it runs
+  only at its defaults.
 
 ## The model
 

@@ -69,6 +69,12 @@ export function kindOfField(field: Field): ScalarKind {
   return field === "time" ? "timestamp" : "f64";
 }
 
+/** About how many values one instance keeps: a window of each input, and a ring for each length. */
+export function windowValues({ args, inputs, lookback }: NodeDefinition, values: readonly ArgValue[]): number {
+  const rings = args.reduce((sum, arg, i) => (arg.max === LIMITS.lookback ? sum + Number(values[i]) : sum), 0);
+  return lookback ? Math.max(rings, inputs.length * lookback(...values)) : rings;
+}
+
 /** Why `value` will not do for this argument, or undefined if it will. */
 export function argProblem(arg: ArgDefinition, value: unknown): string | undefined {
   if (arg.type === "text") return typeof value === "string" ? undefined : `${arg.name} must be a text`;

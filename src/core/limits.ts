@@ -4,6 +4,7 @@ export const LIMITS = {
   axisValues: 10_000_000,
   variants: 1_000,
   lookback: 1_000_000,
+  windowValues: 100_000_000,
   graphNodes: 10_000,
   blueprintBytes: 16 * 1024 * 1024,
   blueprintNesting: 64,

@@ -1,23 +1,28 @@
-import { argProblem } from "../../core/definition.js";
+import { type ArgValue, argProblem, type NodeDefinition, windowValues } from "../../core/definition.js";
 import { InputError } from "../../core/errors.js";
+import { formatCount, LIMITS } from "../../core/limits.js";
 import { type Amount, columnsOf, LEVELS, refsOf } from "../../engine/blueprint/types.js";
+import { blame } from "../../strategy/blame.js";
 import type { Variant } from "../../strategy/strategy.js";
 import { missingPip, type Terms } from "../../trading/terms.js";
 
-/** What one column of a parameter row must satisfy. */
+/** What some columns of a parameter row must satisfy. */
 export interface ColumnCheck {
-  readonly column: number;
-  problem(value: number): string | undefined;
+  readonly columns: readonly number[];
+  problem(row: Float64Array): string | undefined;
 }
 
 /** The checks that every set of a variant must pass before anything runs. Fixed amounts are checked here and now. */
-export function columnChecks({ blueprint, catalog }: Variant, terms: Terms): ColumnCheck[] {
+export function columnChecks(variant: Variant, terms: Terms): ColumnCheck[] {
+  const { blueprint, catalog } = variant;
   const columns = columnsOf(blueprint);
   const checks: ColumnCheck[] = [];
-  const demand = (amount: Amount, problem: ColumnCheck["problem"]): void => {
+  const demand = (amount: Amount, problem: (value: number) => string | undefined): void => {
     const fault = typeof amount === "number" ? problem(amount) : undefined;
     if (fault) throw new InputError(fault);
-    if (typeof amount === "object") checks.push({ column: columns.indexOf(amount.param), problem });
+    if (typeof amount !== "object") return;
+    const column = columns.indexOf(amount.param);
+    checks.push({ columns: [column], problem: (row) => problem(row[column]) });
   };
 
   for (const { type, args } of blueprint.nodes) {
@@ -43,5 +48,42 @@ export function columnChecks({ blueprint, catalog }: Variant, terms: Terms): Col
     const what = typeof ref.pips === "object" ? ref.pips.param : `pips(${ref.pips})`;
     demand(ref.pips, (value) => (value === 0 ? undefined : missingPip(what, ref.source, blueprint.sources).message));
   }
-  return checks;
+  return [...checks, ...windowChecks(variant)];
+}
+
+/** Each node's own `lookback`, and all the windows of one set together. */
+function windowChecks({ blueprint, catalog }: Variant): ColumnCheck[] {
+  const names = columnsOf(blueprint);
+  const nodes = blueprint.nodes.map(({ type, args }) => {
+    const columns = args.map((arg) => (typeof arg === "object" ? names.indexOf(arg.param) : -1));
+    return {
+      definition: catalog.get(type) as NodeDefinition,
+      columns: columns.filter((column) => column >= 0),
+      argsAt: (row: Float64Array) => args.map((arg, i) => (typeof arg === "object" ? row[columns[i]] : arg)),
+    };
+  });
+  const checks: ColumnCheck[] = nodes
+    .filter(({ definition }) => definition.lookback)
+    .map(({ definition, columns, argsAt }) => ({
+      columns,
+      problem: (row) => lookbackProblem(definition, argsAt(row)),
+    }));
+  // A small graph cannot pass the limit, and is spared a sum for each set.
+  const windows = nodes.reduce((sum, { definition }) => sum + definition.args.length + definition.inputs.length, 0);
+  if (windows * LIMITS.lookback <= LIMITS.windowValues) return checks;
+  const total = (row: Float64Array): string | undefined => {
+    const values = nodes.reduce((sum, { definition, argsAt }) => sum + windowValues(definition, argsAt(row)), 0);
+    if (values <= LIMITS.windowValues) return undefined;
+    return `the windows of one set hold ${formatCount(values)} values; the limit is ${formatCount(LIMITS.windowValues)}`;
+  };
+  return [...checks, { columns: [...new Set(nodes.flatMap((node) => node.columns))], problem: total }];
+}
+
+function lookbackProblem({ name, lookback }: NodeDefinition, args: ArgValue[]): string | undefined {
+  try {
+    const problem = argProblem({ name: "lookback", type: "int", min: 1, max: LIMITS.lookback }, lookback?.(...args));
+    return problem && `${name}: ${problem}`;
+  } catch (error) {
+    throw blame(`${name}: lookback threw for ${args.join(", ")}`, error);
+  }
 }

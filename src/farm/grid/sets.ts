@@ -13,26 +13,36 @@ export interface Slab {
   readonly variants: Int32Array;
 }
 
+/** A grid of this many points is gone through in a moment. */
+const QUICK_POINTS = 100_000;
+const MOST_CORNERS = 1024;
+
 /** The points of a grid that `where` keeps, checked and counted up front but never all in memory. */
 export class Sets {
   readonly count: number;
+  /** A bit for each point that `where` rejects, so that a long run of them does not hold the thread a second time. */
+  private rejected = new Uint8Array(0);
 
   /** `points` may pick some of the grid's points; it must give the same ones each time. */
   constructor(
     readonly grid: Grid,
     terms: Terms,
-    private readonly points: () => PointCursor = () => grid.points(),
+    private readonly points?: () => PointCursor,
   ) {
-    const checks = grid.variants.map((variant) => columnChecks(variant, terms));
+    const cursor = points?.() ?? grid.points();
+    const checkers = grid.variants.map((variant) => new Checker(grid, columnChecks(variant, terms)));
     const row = new Float64Array(grid.width);
-    // Most columns take few values, so each is checked only when it has moved.
-    const passed = checks.map((list) => new Float64Array(list.length).fill(Number.NaN));
+    const admit = (digits: ArrayLike<number>): boolean => {
+      const variant = grid.write(digits, row, 0);
+      if (variant >= 0) checkers[variant].check(row);
+      return variant >= 0;
+    };
+    // A value past a limit is most often at the end of a range, where going in order would find it last.
+    if (!points && grid.size > QUICK_POINTS) for (const corner of cornersOf(grid)) admit(corner);
     let count = 0;
-    for (const cursor = points(); cursor.next(); ) {
-      const variant = grid.write(cursor.digits, row, 0);
-      if (variant < 0) continue;
-      this.check(checks[variant], passed[variant], row);
-      count++;
+    for (let point = 0; cursor.next(); point++) {
+      if (admit(cursor.digits)) count++;
+      else this.reject(point);
     }
     if (count === 0) {
       const what = grid.size === 1n ? describeParams(grid.paramsOf(row)) : "every point of the grid";
@@ -42,29 +52,67 @@ export class Sets {
   }
 
   *slabs(size: number): Generator<Slab> {
-    const { grid } = this;
-    const cursor = this.points();
+    const { grid, rejected } = this;
+    const cursor = this.points?.() ?? grid.points();
+    let point = 0;
     for (let first = 0; first < this.count; first += size) {
       const count = Math.min(size, this.count - first);
       const rows = new Float64Array(count * grid.width);
       const variants = new Int32Array(count);
-      for (let set = 0; set < count; ) {
-        if (!cursor.next())
-          throw new InputError("where gave different answers for the same parameters; it must depend on nothing else");
+      for (let set = 0; set < count && cursor.next(); point++) {
+        if (point >> 3 < rejected.length && (rejected[point >> 3] >> (point & 7)) & 1) continue;
         variants[set] = grid.write(cursor.digits, rows, set * grid.width);
-        if (variants[set] >= 0) set++;
+        if (variants[set++] < 0)
+          throw new InputError("where gave different answers for the same parameters; it must depend on nothing else");
       }
       yield { first, count, rows, variants };
     }
   }
 
-  private check(checks: readonly ColumnCheck[], passed: Float64Array, row: Float64Array): void {
-    for (let i = 0; i < checks.length; i++) {
-      const value = row[checks[i].column];
-      if (value === passed[i]) continue;
-      const problem = checks[i].problem(value);
-      if (problem) throw new InputError(`${problem} (with ${describeParams(this.grid.paramsOf(row))})`);
-      passed[i] = value;
+  private reject(point: number): void {
+    const byte = point >> 3;
+    if (byte >= this.rejected.length) {
+      const grown = new Uint8Array(2 * byte + 1024);
+      grown.set(this.rejected);
+      this.rejected = grown;
     }
+    this.rejected[byte] |= 1 << (point & 7);
   }
+}
+
+/** Runs a variant's checks. Most columns take few values, so a check runs only when one of its own has moved. */
+class Checker {
+  private readonly passed: Float64Array;
+  private started = false;
+
+  constructor(
+    private readonly grid: Grid,
+    private readonly checks: readonly ColumnCheck[],
+  ) {
+    this.passed = new Float64Array(grid.width);
+  }
+
+  check(row: Float64Array): void {
+    const { checks, passed } = this;
+    for (let i = 0; i < checks.length; i++) {
+      const { columns } = checks[i];
+      let moved = !this.started;
+      for (let k = 0; k < columns.length; k++) moved ||= row[columns[k]] !== passed[columns[k]];
+      const problem = moved && checks[i].problem(row);
+      if (problem) throw new InputError(`${problem} (with ${describeParams(this.grid.paramsOf(row))})`);
+    }
+    for (let column = 0; column < row.length; column++) passed[column] = row[column];
+    this.started = true;
+  }
+}
+
+/** Points at which every axis is at one of its ends. */
+function cornersOf({ axes }: Grid): number[][] {
+  return axes.reduce<number[][]>(
+    (corners, { values }) =>
+      [...new Set([values.length - 1, 0])]
+        .flatMap((end) => corners.map((corner) => [...corner, end]))
+        .slice(0, MOST_CORNERS),
+    [[]],
+  );
 }
