@@ -42,7 +42,7 @@ export function strategyFlags(command: Command, values: string): Command {
 
 export function setupFlags(command: Command, values: string): Command {
   strategyFlags(command, values)
-    .option("--timeout <seconds>", "how long one of your nodes may take over a block (default 10)", number)
+    .option("--timeout <seconds>", "how long one call of one of your nodes may take (default 10)", number)
     .option("--json", "print the result as JSON")
     .optionsGroup("Data (write name=VALUE for one source of several):")
     .requiredOption(

@@ -33,6 +33,11 @@ export class KindMismatch extends AuraError {
 
 /** The first line of whatever was thrown. */
 export function messageOf(thrown: unknown): string {
-  const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return message.trim().split("\n")[0];
+  try {
+    const message = (thrown as Partial<Error> | undefined)?.message ?? thrown;
+    const text = typeof message === "object" ? JSON.stringify(message) : String(message);
+    return text.trim().split("\n")[0];
+  } catch {
+    return "a value that cannot be shown";
+  }
 }

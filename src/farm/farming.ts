@@ -16,7 +16,7 @@ export interface FarmOptions {
   /** Aborting rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
-  /** Seconds that one of your nodes may take over a block of up to 4,096 cycles. The default is 10. */
+  /** Seconds that one call of one of your nodes may take. The default is 10. */
   readonly timeout?: number;
 }
 

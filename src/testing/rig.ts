@@ -20,7 +20,7 @@ export class Rig {
     private readonly trials: readonly Trial[],
     private readonly cycles: number,
   ) {
-    const { name, output, firing, lookback, create } = definition;
+    const { name, output, firing, lookback, create, origin } = definition;
     const slots = slotsOf(definition);
     const node: NodeTemplate = {
       label: name,
@@ -28,7 +28,7 @@ export class Rig {
       schema: { inputs: slots.map((slot) => ({ ...slot, lookback: 1 })), output, firing },
       inputs: slots.map((_, source) => ({ source })),
       args,
-      foreign: true,
+      foreign: origin !== undefined,
       lookback,
       create,
     };
@@ -80,8 +80,18 @@ export class Rig {
   byBlock(blockSize: number): Transcript {
     const transcript = this.blank();
     const executor = new BlockExecutor(this.template, { blockSize });
-    const lanes = executor.add([], this.outputs);
+    const lanes = executor.add([], [...this.outputs, ...this.trials.keys()]);
+    const sources = lanes.splice(this.outputs.length);
+    const rows = sources.map(() => 0);
     executor.run(this.trials, this.cycles, () => {
+      // A standard kernel is lent the real arrays, so the executor does not notice if it writes to them.
+      sources.forEach(({ values, to }, slot) => {
+        const given = this.trials[slot].values.subarray(rows[slot], rows[slot] + to);
+        rows[slot] += to;
+        if (given instanceof Float64Array && given.some((value, i) => !Object.is(value, values[i]))) {
+          throw new Error("its kernel wrote into its input");
+        }
+      });
       lanes.forEach(({ from, to, cycles, storage }, output) => {
         const values = isWide(this.template.plan.wires[this.outputs[output]].kind) ? storage.wide : storage.values;
         for (let i = from; i < to; i++) transcript[output][cycles[i]] = values[i];

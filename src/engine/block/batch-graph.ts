@@ -18,12 +18,12 @@ export interface Step {
   failure: NodeFailure | undefined;
 }
 
-/** Lets the caller see which user code is running, and keep out what has hung or crashed before. */
+/** Lets the caller see which user code is running. */
 export interface Supervisor {
   enter(set: number, group: number): void;
   leave(): void;
-  /** Why this step must not run, if so. */
-  verdict(set: number, group: number): string | undefined;
+  /** Its first word takes the cycle that the code has reached. */
+  readonly cycle: Int32Array;
 }
 
 /** What is the same for every instance of a group. */
@@ -117,8 +117,6 @@ export class BatchGraph {
     };
     const supervisor = mould.foreign ? this.supervisor : undefined;
     try {
-      const verdict = supervisor?.verdict(set, group);
-      if (verdict !== undefined) throw new Error(verdict);
       supervisor?.enter(set, group);
       this.equip(step, mould, row);
     } catch (error) {
@@ -150,6 +148,7 @@ export class BatchGraph {
       [...feeds.values()],
       mould.outputs.map((wire, i) => [step.outputs[i], wire]),
       lone ? nodes[members[0]].type : undefined,
+      this.supervisor?.cycle,
     );
   }
 }

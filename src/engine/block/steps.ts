@@ -8,6 +8,7 @@ import { type Cell, type Circuit, NodeFailure } from "../circuit.js";
 import type { Placement } from "../plan.js";
 import type { NodeTemplate } from "../template.js";
 import type { AlignedBlock } from "./aligned-block.js";
+import { FencedBlock } from "./fenced-block.js";
 import type { Lane } from "./lane.js";
 
 /** Advances one node, or one loop of nodes, through a block. */
@@ -22,10 +23,11 @@ export function suitsKernel({ schema, wakers }: Placement): boolean {
   return plain && wakers.length > 0;
 }
 
-/** Runs a node's kernel. It has no state, so one serves every instance of the node. */
+/** Runs a node's kernel. It keeps nothing between calls, so one serves every instance of the node. */
 export class KernelRunner implements Runner {
   private readonly aligned: boolean;
   private readonly all: boolean;
+  private fenced: FencedBlock | undefined;
 
   constructor(
     private readonly node: NodeTemplate,
@@ -38,28 +40,24 @@ export class KernelRunner implements Runner {
   run(block: AlignedBlock, inputs: readonly Lane[], outputs: readonly Lane[], behaviours: readonly Behaviour[]): void {
     block.attach(inputs, outputs);
     if (this.aligned && !block.align(this.placement.wakers, this.all)) return;
-    const lent = this.node.foreign ? inputs.map((_, slot) => bytesOf(block, slot).slice()) : undefined;
+    if (this.node.foreign) this.fenced ??= new FencedBlock(block, inputs.length, outputs.length);
+    this.fenced?.load();
     try {
-      behaviours[0].kernel?.(block);
+      behaviours[0].kernel?.(this.fenced ?? block);
     } catch (error) {
       throw new NodeFailure(this.node.label, block.cycle, error);
     } finally {
-      if (lent) this.checkUntouched(block, lent);
+      this.checkUntouched();
     }
   }
 
-  /** Other sets read the same arrays, so no result of the batch can be trusted after a write. */
-  private checkUntouched(block: AlignedBlock, lent: readonly Uint8Array[]): void {
-    if (lent.every((bytes, slot) => Buffer.compare(bytes, bytesOf(block, slot)) === 0)) return;
+  /** The write went to a copy, but a kernel that counts on it does not compute what its author thinks. */
+  private checkUntouched(): void {
+    if (!this.fenced || this.fenced.untouched) return;
     throw new RunError(
       `${this.node.label} wrote into its input, which holds prices or values that other sets share; a kernel may write only to block.output()`,
     );
   }
-}
-
-function bytesOf(block: AlignedBlock, slot: number): Uint8Array {
-  const { buffer, byteOffset } = block.input(slot);
-  return new Uint8Array(buffer, byteOffset + 8 * block.from, 8 * (block.to - block.from));
 }
 
 /** A column of a circuit, tied to the lane that feeds it or that it fills. */
@@ -93,6 +91,8 @@ class Tie {
   }
 }
 
+const UNWATCHED = new Int32Array(1);
+
 /** Steps a circuit through the cycles of a block in which something reaches it. */
 export class CircuitRunner implements Runner {
   private readonly feeds: Tie[];
@@ -105,6 +105,8 @@ export class CircuitRunner implements Runner {
     drains: readonly (readonly [Lane, number])[],
     /** The type of the circuit's node, if it has just one and that has no late inputs. */
     loneType: string | undefined,
+    /** Takes each cycle as it starts, so that a watchdog can tell a slow node from a stuck one. */
+    private readonly reached: Int32Array = UNWATCHED,
   ) {
     this.feeds = feeds.map(([lane, wire]) => new Tie(lane, circuit.column(wire)));
     this.drains = drains.map(([lane, wire]) => new Tie(lane, circuit.column(wire)));
@@ -119,7 +121,7 @@ export class CircuitRunner implements Runner {
     if (leader && this.stepAlone) {
       const [cell] = circuit.cells;
       try {
-        this.stepAlone(leader, feeds, drains, circuit, cell);
+        this.stepAlone(leader, feeds, drains, circuit, cell, this.reached);
       } catch (error) {
         throw new NodeFailure(cell.label, circuit.cycle, error);
       }
@@ -153,6 +155,7 @@ export class CircuitRunner implements Runner {
       }
       if (cycle >= end) return;
       circuit.cycle = cycle;
+      this.reached[0] = cycle;
       for (let i = 0; i < feeds.length; i++) if (feeds[i].nextCycle === cycle) feeds[i].deliver(cycle);
       circuit.step();
       for (let i = 0; i < drains.length; i++) drains[i].collect(cycle);
@@ -161,12 +164,13 @@ export class CircuitRunner implements Runner {
 }
 
 /** `stepMerged` for one node whose inputs keep step. Each node type runs a copy, so that its `eval` is inlined. */
-function stepAlone(leader: Lane, feeds: Tie[], drains: Tie[], circuit: Circuit, cell: Cell): void {
+function stepAlone(leader: Lane, feeds: Tie[], drains: Tie[], circuit: Circuit, cell: Cell, reached: Int32Array): void {
   const { cycles, to } = leader;
   const { behaviour, ctx } = cell;
   for (let at = leader.from; at < to; at++) {
     const cycle = cycles[at];
     circuit.cycle = cycle;
+    reached[0] = cycle;
     for (let i = 0; i < feeds.length; i++) if (feeds[i].at === at && at < feeds[i].lane.to) feeds[i].deliver(cycle);
     if (cell.fires()) behaviour.eval(ctx);
     for (let i = 0; i < drains.length; i++) drains[i].collect(cycle);

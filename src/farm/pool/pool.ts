@@ -4,13 +4,15 @@ import { LIMITS } from "../../core/limits.js";
 import {
   type BatchResult,
   type Farm,
+  type Job,
   type ResultOf,
   rowOf,
   type Task,
   type TaskOptions,
   type TraceResult,
 } from "../work/tasks.js";
-import type { Ban } from "./protocol.js";
+import { Culprits } from "./culprits.js";
+import type { Suspect } from "./pulse.js";
 import { Threads, WorkerLost, type WorkerStatus } from "./threads.js";
 
 export interface PoolOptions {
@@ -28,6 +30,7 @@ const STRIKES = 3;
 export class Pool implements Farm {
   readonly workers: number;
   private readonly threads: Threads;
+  private readonly culprits = new WeakMap<Job, Culprits>();
 
   constructor({ workers = availableParallelism() }: PoolOptions = {}) {
     if (!Number.isInteger(workers) || workers < 1 || workers > LIMITS.workers) {
@@ -43,16 +46,22 @@ export class Pool implements Farm {
   }
 
   async run<T extends Task>(task: T, options: TaskOptions = {}): Promise<ResultOf<T>> {
-    const bans: Ban[] = [];
+    const culprits = this.culprits.get(task.job) ?? new Culprits(task.job);
+    this.culprits.set(task.job, culprits);
     for (let strikes = 1; ; strikes++) {
-      const outcome = await this.threads.attempt(task, bans, options).catch(keepLoss);
+      const outcome = await this.threads.attempt(task, culprits.bans, options).catch(keepLoss);
       if (!(outcome instanceof WorkerLost)) return outcome;
-      const { suspect, message: reason } = outcome;
-      if (suspect && (outcome.hung || (await this.crashesAlone(task, suspect.set, options)))) {
-        bans.push({ ...suspect, reason });
+      const { suspect, kind, message: reason } = outcome;
+      if (suspect === "loading") {
+        if (kind !== "hang" && strikes < STRIKES) continue;
+        throw new RunError(`while a worker loaded it, ${task.job.code?.modules.join(", ")} ${reason}`);
+      }
+      if (suspect && (kind === "hang" || (await this.crashesAlone(task, suspect, culprits, options)))) {
+        culprits.add(suspect.node, rowOf(task, suspect.set), outcome);
         strikes = 0;
-      } else if (strikes >= STRIKES) {
-        if (task.sets === 1) throw new RunError(`one set ${reason} ${STRIKES} times, outside any node of yours`);
+      } else if (task.sets === 1) {
+        if (strikes >= STRIKES) throw new RunError(`one set ${reason} ${STRIKES} times, outside any node of yours`);
+      } else if (kind === "memory" || strikes >= STRIKES) {
         // No set is guilty alone, so together they may be too much for one heap.
         const half = task.sets >> 1;
         const first = await this.run(slice(task, 0, half), options);
@@ -65,10 +74,16 @@ export class Pool implements Farm {
     return this.threads.close();
   }
 
-  private async crashesAlone(task: Task, set: number, { signal, timeout }: TaskOptions): Promise<boolean> {
-    for (let strikes = 1; strikes < STRIKES; strikes++) {
-      const outcome = await this.threads.attempt(slice(task, set, set + 1), [], { signal, timeout }).catch(keepLoss);
-      if (!(outcome instanceof WorkerLost)) return false;
+  private async crashesAlone(
+    task: Task,
+    { set, node }: Suspect,
+    culprits: Culprits,
+    { signal, timeout }: TaskOptions,
+  ): Promise<boolean> {
+    const alone = slice(task, set, set + 1);
+    for (let strikes = 1; strikes < STRIKES && !culprits.has(node, alone.rows); strikes++) {
+      const outcome = await this.threads.attempt(alone, culprits.bans, { signal, timeout }).catch(keepLoss);
+      if (!(outcome instanceof WorkerLost) || !outcome.suspect) return false;
     }
     return true;
   }

@@ -1,10 +1,5 @@
+import type { Ban } from "../work/bans.js";
 import type { Task } from "../work/tasks.js";
-import type { Suspect } from "./pulse.js";
-
-/** A step that has hung or crashed a worker, and must not run again. */
-export interface Ban extends Suspect {
-  readonly reason: string;
-}
 
 /** A task on its way to a thread. */
 export interface Envelope<T extends Task = Task> {

@@ -1,44 +1,56 @@
-const [CANCELLED, BEAT, SET, GROUP] = [0, 1, 2, 3];
+import type { Monitor } from "../work/context.js";
 
-/** A step of a task that is a user's code. */
+const [CANCELLED, BEAT, SET, NODE, CYCLE] = [0, 1, 2, 3, 4];
+const [IDLE, LOADING] = [0, -1];
+
+/** One of the user's nodes, by its number in the blueprint, and a set of the task that uses it. */
 export interface Suspect {
   readonly set: number;
-  readonly group: number;
+  readonly node: number;
 }
 
 /**
  * A few shared words between a task and the coordinator. A busy worker receives no messages and a dead
  * one sends none, so cancelling and finding what it was running both go through here.
  */
-export class Pulse {
-  constructor(readonly words: Int32Array = new Int32Array(new SharedArrayBuffer(16))) {}
+export class Pulse implements Monitor {
+  readonly cycle: Int32Array;
+
+  constructor(readonly words: Int32Array = new Int32Array(new SharedArrayBuffer(20))) {
+    this.cycle = words.subarray(CYCLE);
+  }
 
   get cancelled(): boolean {
     return Atomics.load(this.words, CANCELLED) === 1;
   }
 
-  /** Moves whenever a user's code is entered. */
-  get beat(): number {
-    return Atomics.load(this.words, BEAT);
+  /** Differs after each call of a user's code. */
+  get beat(): string {
+    return `${Atomics.load(this.words, BEAT)} ${Atomics.load(this.words, CYCLE)}`;
   }
 
   /** The user's code that is running now, if any. */
-  get suspect(): Suspect | undefined {
-    const set = Atomics.load(this.words, SET) - 1;
-    return set < 0 ? undefined : { set, group: Atomics.load(this.words, GROUP) };
+  get suspect(): Suspect | "loading" | undefined {
+    const set = Atomics.load(this.words, SET);
+    if (set === LOADING) return "loading";
+    return set === IDLE ? undefined : { set: set - 1, node: Atomics.load(this.words, NODE) };
   }
 
   cancel(): void {
     Atomics.store(this.words, CANCELLED, 1);
   }
 
-  enter(set: number, group: number): void {
-    this.words[GROUP] = group;
+  startLoading(): void {
+    this.words[SET] = LOADING;
+  }
+
+  enter(set: number, node: number): void {
+    this.words[NODE] = node;
     this.words[SET] = set + 1;
     this.words[BEAT]++;
   }
 
   leave(): void {
-    this.words[SET] = 0;
+    this.words[SET] = IDLE;
   }
 }

@@ -6,7 +6,7 @@ import { AuraError, InputError, messageOf, RunError } from "../../core/errors.js
 import { catalogWith } from "../../nodes/catalog.js";
 import type { Code } from "../../strategy/code.js";
 import { runBatch } from "../work/batch.js";
-import type { TaskContext } from "../work/context.js";
+import { engineFault, type TaskContext } from "../work/context.js";
 import type { BatchResult, TraceResult } from "../work/tasks.js";
 import { runTraces } from "../work/trace.js";
 import type { Control, Envelope, Reply } from "./protocol.js";
@@ -31,22 +31,15 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
     };
     try {
       tick(0);
-      const context: TaskContext = {
-        catalog: await catalogFor(task.job.code),
-        supervisor: {
-          enter: (set, group) => pulse.enter(set, group),
-          leave: () => pulse.leave(),
-          verdict: (set, group) => bans.find((ban) => ban.set === set && ban.group === group)?.reason,
-        },
-        tick,
-      };
+      const context: TaskContext = { catalog: await catalogFor(task.job.code, pulse), monitor: pulse, bans, tick };
       return byTransfer(
         task.kind === "batch" ? runBatch(task, context) : { thread: `${threadId}`, traces: runTraces(task, context) },
       );
     } catch (error) {
-      if (!(error instanceof AuraError)) throw error;
-      return { error: messageOf(error), input: error instanceof InputError } satisfies Reply<never>;
+      const message = messageOf(error instanceof AuraError ? error : engineFault(error));
+      return { error: message, input: error instanceof InputError } satisfies Reply<never>;
     } finally {
+      pulse.leave();
       void control.report(threadId, undefined, 0);
     }
   };
@@ -54,10 +47,13 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
 
 const catalogs = new Map<string, Catalog>([["", catalogWith([])]]);
 
-async function catalogFor(code: Code | undefined): Promise<Catalog> {
+async function catalogFor(code: Code | undefined, pulse: Pulse): Promise<Catalog> {
   const known = catalogs.get(code?.hash ?? "");
   if (known || !code) return known as Catalog;
-  const loaded = (await import("../../strategy/code.js")).loadCode(code.modules);
+  const { loadCode } = await import("../../strategy/code.js");
+  pulse.startLoading();
+  const loaded = loadCode(code.modules);
+  pulse.leave();
   if (loaded.code.hash !== code.hash) {
     throw new RunError(`${code.modules.join(", ")} or a file that it imports changed while running; start again`);
   }

@@ -3,11 +3,14 @@ import { type MessagePort, workerData } from "node:worker_threads";
 import { type Endpoint, expose } from "comlink";
 import { Piscina, queueOptionsSymbol } from "piscina";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
+import type { Ban } from "../work/bans.js";
 import type { ResultOf, Task, TaskOptions } from "../work/tasks.js";
-import type { Ban, Control, Envelope, Reply } from "./protocol.js";
-import { Pulse, type Suspect } from "./pulse.js";
+import type { Control, Envelope, Reply } from "./protocol.js";
+import { Pulse } from "./pulse.js";
 
 export const DEFAULT_TIMEOUT_SECONDS = 10;
+/** Loading compiles, so it gets this long even where a call of a node gets less. */
+const LOAD_SECONDS = 5;
 const WATCH_EVERY_MS = 100;
 /** How long a cancelled task has to notice before its thread is ended. */
 const GRACE_MS = 500;
@@ -18,8 +21,8 @@ const MARK = "aura-worker";
 export class WorkerLost extends RunError {
   constructor(
     reason: string,
-    readonly hung: boolean,
-    readonly suspect: Suspect | undefined,
+    readonly kind: "hang" | "crash" | "memory",
+    readonly suspect: Pulse["suspect"],
   ) {
     super(reason);
   }
@@ -105,11 +108,10 @@ export class Threads {
     } catch (error) {
       throwIfStopped();
       if (this.closed) throw new RunError("the pool was closed while it still had work");
-      const hung = kill.signal.aborted;
-      const reason = hung
-        ? `did not return within ${timeout} s, and was stopped`
-        : `crashed its worker (${messageOf(error)})`;
-      throw new WorkerLost(reason, hung, pulse.suspect);
+      if (kill.signal.reason instanceof WorkerLost) throw kill.signal.reason;
+      const full = (error as NodeJS.ErrnoException | undefined)?.code === "ERR_WORKER_OUT_OF_MEMORY";
+      const reason = full ? "ran out of memory" : `crashed its worker (${messageOf(error)})`;
+      throw new WorkerLost(reason, full ? "memory" : "crash", pulse.suspect);
     } finally {
       clearInterval(watchdog);
       signal?.removeEventListener("abort", cancel);
@@ -148,11 +150,15 @@ export class Threads {
 
 /** Counts its own ticks and not the clock, so that a suspended process is not taken for a hung node. */
 function watch(pulse: Pulse, seconds: number, kill: AbortController): NodeJS.Timeout {
-  let beat = -1;
+  let last = "";
   let silentMs = 0;
   return setInterval(() => {
-    silentMs = pulse.suspect && pulse.beat === beat ? silentMs + WATCH_EVERY_MS : 0;
-    beat = pulse.beat;
-    if (silentMs >= 1000 * seconds) kill.abort();
+    const { suspect, beat } = pulse;
+    silentMs = suspect && beat === last ? silentMs + WATCH_EVERY_MS : 0;
+    last = beat;
+    const limit = suspect === "loading" ? Math.max(seconds, LOAD_SECONDS) : seconds;
+    if (silentMs < 1000 * limit) return;
+    const reason = `did not return within ${limit} s, and was stopped; if it is only slow, raise --timeout`;
+    kill.abort(new WorkerLost(reason, "hang", suspect));
   }, WATCH_EVERY_MS);
 }

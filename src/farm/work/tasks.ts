@@ -84,7 +84,7 @@ export interface TaskOptions {
   readonly onProgress?: (share: number) => void;
   /** A thread that must not run it. */
   readonly avoid?: string;
-  /** Seconds that a user's node may take over one block before it counts as hung. */
+  /** Seconds that one call of a user's node may take before it counts as hung. */
   readonly timeout?: number;
 }
 

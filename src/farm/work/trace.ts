@@ -8,6 +8,7 @@ import { feedsFor } from "../../trading/feeds.js";
 import { describeFailure, programFor, type TaskContext } from "./context.js";
 import { AccountRecorder, failedTrace, SignalRecorder } from "./recorder.js";
 import { rowOf, type Trace, type TraceTask } from "./tasks.js";
+import { watch } from "./watch.js";
 
 /** The Sim looks up from its work this often. */
 const SLICE = 4096;
@@ -21,20 +22,14 @@ export function runTraces(task: TraceTask, context: TaskContext): Trace[] {
 }
 
 /** Runs one set on the per-cycle Sim, pausing between slices so that a caller's event loop can turn. */
-export function* traceOnSim(
-  task: TraceTask,
-  set: number,
-  { catalog, supervisor, tick }: TaskContext,
-): Generator<void, Trace> {
+export function* traceOnSim(task: TraceTask, set: number, context: TaskContext): Generator<void, Trace> {
+  const { catalog, monitor, tick } = context;
   const { job } = task;
   const { cycles } = job.timeline;
   const program = programFor(job, catalog, 0);
-  const watcher = job.code && supervisor;
-  const verdict = watcher?.verdict(set, WHOLE_GRAPH);
-  if (verdict !== undefined) return failedTrace(`a node ${verdict}`);
+  const { template } = watch(program.template, task, [set], context, "sim");
   try {
-    watcher?.enter(set, WHOLE_GRAPH);
-    const { sim, behaviours } = createSim(program.template, rowOf(task, set));
+    const { sim, behaviours } = createSim(template, rowOf(task, set));
     const books = recordAccount(task, behaviours[program.broker] as Broker);
     const taps = tapsOf(task, program).map(({ wire, recorder }) => ({ column: sim.column(wire), recorder }));
     const onCycle = (cycle: number): void => {
@@ -42,29 +37,28 @@ export function* traceOnSim(
     };
     const player = new Player(sim, feedsFor(program.intakes, job.timeline));
     while (sim.cycle < cycles) {
-      watcher?.enter(set, WHOLE_GRAPH);
       player.playTo(Math.min(sim.cycle + SLICE, cycles), taps.length > 0 ? onCycle : undefined);
       tick((set + sim.cycle / cycles) / task.sets);
       yield;
     }
     return books.finish(taps.map(({ recorder }) => recorder.finish()));
   } catch (error) {
-    if (error instanceof NodeFailure) return failedTrace(describeFailure(error, job));
+    if (error instanceof NodeFailure) return failedTrace(describeFailure(error, job, template));
     throw error;
   } finally {
-    watcher?.leave();
+    monitor?.leave();
   }
 }
 
-/** The Sim is watched as a whole, in place of a group of the plan. */
-const WHOLE_GRAPH = -1;
-
-function traceOnBlocks(task: TraceTask, { catalog, supervisor, tick }: TaskContext): Trace[] {
+function traceOnBlocks(task: TraceTask, context: TaskContext): Trace[] {
+  const { catalog, tick } = context;
   const { job, blockSize } = task;
   const { cycles } = job.timeline;
   const program = programFor(job, catalog, blockSize ?? LARGEST_BLOCK);
-  const executor = new BlockExecutor(program.template, { blockSize, supervisor });
-  const sets = Array.from({ length: task.sets }, (_, set) => {
+  const numbers = Array.from({ length: task.sets }, (_, set) => set);
+  const { template, supervisor } = watch(program.template, task, numbers, context, "block");
+  const executor = new BlockExecutor(template, { blockSize, supervisor });
+  const sets = numbers.map((set) => {
     const taps = tapsOf(task, program);
     const lanes = executor.add(
       rowOf(task, set),
@@ -81,7 +75,7 @@ function traceOnBlocks(task: TraceTask, { catalog, supervisor, tick }: TaskConte
   });
   return sets.map(({ taps, books }, set) => {
     const failure = executor.failure(set);
-    if (failure) return failedTrace(describeFailure(failure, job));
+    if (failure) return failedTrace(describeFailure(failure, job, template));
     return (books as AccountRecorder).finish(taps.map(({ recorder }) => recorder.finish()));
   });
 }

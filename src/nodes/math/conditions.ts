@@ -5,17 +5,23 @@ import type { Behaviour } from "../../core/node.js";
 import { specialise } from "../../core/specialise.js";
 import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { type SimdTest, simd } from "../simd/kernels.js";
+import { demandArena, type SimdTest, simd } from "../simd/kernels.js";
 import { ternary } from "./pointwise.js";
 
 type Test = (a: number, b: number) => boolean;
 
-function testBehaviour(holds: Test, testAll: (typeof simd)[SimdTest], first: number): Behaviour {
+function testBehaviour(
+  holds: Test,
+  testAll: (typeof simd)[SimdTest],
+  first: number,
+  check: typeof demandArena,
+): Behaviour {
   return {
     eval(ctx: Ctx): void {
       ctx.emitBool(holds(ctx.f64(0), ctx.f64(1)));
     },
     kernel(block: Block): void {
+      check(block);
       testAll(
         block.input(first).byteOffset,
         block.input(1 - first).byteOffset,
@@ -30,7 +36,7 @@ function testBehaviour(holds: Test, testAll: (typeof simd)[SimdTest], first: num
 
 /** A test of two inputs, and the SIMD loop that agrees with it, given them in order or `swapped`. */
 function test(holds: Test, kernel: SimdTest, order?: "swapped"): () => Behaviour {
-  return lazy(() => specialise(testBehaviour)(holds, simd[kernel], order ? 1 : 0));
+  return lazy(() => specialise(testBehaviour)(holds, simd[kernel], order ? 1 : 0, demandArena));
 }
 
 const comparison = { inputs: [input.f64("a"), input.f64("b")], output: "bool" } as const;

@@ -1,6 +1,6 @@
 import type { Block, Memo } from "../../core/block.js";
 import { decimalPlaces, fitsScale, isShort, MAX_TICKS, nearest, powerOfTen } from "../../core/decimal.js";
-import { simd } from "../simd/kernels.js";
+import { inArena, simd } from "../simd/kernels.js";
 import { type Accumulator, BigDecimalSum, BinarySum } from "./accumulators.js";
 
 const SETTLING = 16;
@@ -70,7 +70,7 @@ export class RollingSum {
     // The first few values settle the scale, which the rest of the block then usually fits.
     const settled = this.count < SETTLING ? Math.min(to, from + SETTLING) : from;
     this.pushEach(source, out, from, settled);
-    if (this.fits(source, block.memo(0))) this.pushTicks(source, out, settled, to);
+    if (inArena(block) && this.fits(source, block.memo(0))) this.pushTicks(source, out, settled, to);
     else this.pushEach(source, out, settled, to);
     return first;
   }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { blockArena } from "../../core/arena.js";
 import type { Block } from "../../core/block.js";
+import { RunError } from "../../core/errors.js";
 
 export type SimdTest = "gt" | "ge" | "eq" | "ne" | "and" | "or";
 
@@ -41,8 +42,18 @@ const imports = { env: { memory: blockArena.memory } };
 
 export const simd = new WebAssembly.Instance(loadWasm("kernels"), imports).exports as unknown as Kernels;
 
+/** Whether the vector loops can reach a block's arrays. A user's kernel is given copies, which they cannot. */
+export function inArena(block: Block): boolean {
+  return block.picks.buffer instanceof SharedArrayBuffer;
+}
+
+export function demandArena(block: Block): void {
+  if (!inArena(block)) throw new RunError("this standard kernel cannot run inside a node of yours; leave kernel out");
+}
+
 /** The address of an input's sketch, which the search for crossings needs. */
 export function sketchOf(block: Block, slot: number): number {
+  demandArena(block);
   const memo = block.memo(slot);
   if (!memo.sketched) simd.sketch(block.input(slot).byteOffset, memo.sketch, memo.from, memo.to);
   memo.sketched = true;

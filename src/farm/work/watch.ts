@@ -1,0 +1,66 @@
+import type { ArgValue } from "../../core/definition.js";
+import type { Behaviour } from "../../core/node.js";
+import type { Supervisor } from "../../engine/block/batch-graph.js";
+import type { NodeTemplate, Template } from "../../engine/template.js";
+import { findBan } from "./bans.js";
+import type { Monitor, TaskContext } from "./context.js";
+import { rowOf, type Task } from "./tasks.js";
+
+/** A template whose users' nodes say when they run, and fail at once if they are banned. */
+export interface Watched {
+  readonly template: Template;
+  /** For the block executor. */
+  readonly supervisor?: Supervisor;
+}
+
+/** `sets` are the task's sets that an executor is given, in that order. The Sim takes one. */
+export function watch(
+  template: Template,
+  task: Task,
+  sets: readonly number[],
+  { monitor, bans = [] }: TaskContext,
+  executor: "block" | "sim",
+): Watched {
+  if (!monitor || !task.job.code) return { template };
+  const { groups } = template.plan;
+  // The block executor announces a step. Where that is several nodes, each must announce itself.
+  const crowded = new Set(groups.filter((members) => executor === "sim" || members.length > 1).flat());
+  const leaders = groups.map((members) => members.find((node) => template.nodes[node].foreign) ?? -1);
+  let set = sets[0];
+
+  const guard = (original: NodeTemplate, node: number): NodeTemplate => ({
+    ...original,
+    create(...args: ArgValue[]): Behaviour {
+      const ban = findBan(bans, node, rowOf(task, set));
+      if (ban) throw new Error(ban.reason);
+      monitor.enter(set, node);
+      const behaviour = original.create(...args);
+      monitor.leave();
+      return crowded.has(node) && typeof behaviour?.eval === "function"
+        ? announcing(behaviour, monitor, set, node)
+        : behaviour;
+    },
+  });
+  return {
+    template: { ...template, nodes: template.nodes.map((node, i) => (node.foreign ? guard(node, i) : node)) },
+    supervisor: {
+      cycle: monitor.cycle,
+      enter(position, group) {
+        set = sets[position];
+        monitor.enter(set, leaders[group]);
+      },
+      leave: () => monitor.leave(),
+    },
+  };
+}
+
+function announcing(behaviour: Behaviour, monitor: Monitor, set: number, node: number): Behaviour {
+  const announce =
+    (method: "eval" | "after"): Behaviour["eval"] =>
+    (ctx) => {
+      monitor.enter(set, node);
+      behaviour[method]?.(ctx);
+      monitor.leave();
+    };
+  return { eval: announce("eval"), after: behaviour.after && announce("after") };
+}
