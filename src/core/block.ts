@@ -16,7 +16,7 @@ export interface Memo {
   /** The address of room for a byte for each value, and whether that has been filled. */
   readonly sketch: number;
   sketched: boolean;
-  /** A scale at which every value is a whole number of ticks, or 0, and the most ticks that any has. */
+  /** A scale, or 0, and the most ticks that any value has at it: Infinity unless all are whole. */
   scale: number;
   mostTicks: number;
 }

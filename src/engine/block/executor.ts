@@ -7,6 +7,7 @@ import type { Template } from "../template.js";
 import { AlignedBlock } from "./aligned-block.js";
 import { BatchGraph, failStep, type Step, type Supervisor } from "./batch-graph.js";
 import { allocateStorage, type Lane } from "./lane.js";
+import { Slots } from "./slots.js";
 
 /** The lanes alive at once should fit in a core's second-level cache. */
 const CACHE_BYTES = 1 << 22;
@@ -38,6 +39,7 @@ export class BlockExecutor {
   /** Adds a set. The lanes of the `watch` wires are returned, and can be read whenever `onBlock` is called. */
   add(row: ArrayLike<number>, watch: readonly number[] = []): Lane[] {
     const lanes = this.graph.add(row);
+    if (watch.length === 0) return [];
     const watched = watch.map((wire) => lanes[wire]);
     this.watched.push(...watched);
     return watched;
@@ -47,13 +49,13 @@ export class BlockExecutor {
   run(feeds: readonly Feed[], cycles: number, onBlock?: (done: number) => void): void {
     const { sources, steps } = this.graph;
     const schedules = bySchedule(feeds);
-    const slots = assignSlots(sources, steps, this.watched);
+    const slots = new Slots(sources, steps, this.watched);
     const size = this.options.blockSize ?? blockSizeFor(slots.count);
     const widest = Math.max(2, ...this.template.nodes.map((node) => node.inputs.length));
     const storages = Array.from({ length: slots.count + widest + schedules.length }, () =>
       allocateStorage(blockArena, size),
     );
-    for (const [lane, slot] of slots.lanes) lane.bind(storages[slot]);
+    slots.bind(storages);
     const block = new AlignedBlock(storages.slice(slots.count, slots.count + widest));
     const clocks = storages.slice(slots.count + widest);
 
@@ -63,7 +65,7 @@ export class BlockExecutor {
         const [first, last] = loadCycles(schedule, block, clocks[i].cycles);
         for (const source of members) loadSource(sources[source], feeds[source], first, last, clocks[i].cycles);
       }
-      for (let i = 0; i < steps.length; i++) this.advance(steps[i], block);
+      advanceAll(steps, block, this.options.supervisor);
       onBlock?.(block.end);
     }
   }
@@ -75,58 +77,28 @@ export class BlockExecutor {
   failure(set: number): NodeFailure | undefined {
     return this.graph.failure(set);
   }
-
-  private advance(step: Step, block: AlignedBlock): void {
-    const { inputs, outputs } = step;
-    for (let i = 0; i < outputs.length; i++) outputs[i].open();
-    if (step.failure) return;
-    const supervisor = step.foreign ? this.options.supervisor : undefined;
-    try {
-      for (let i = 0; i < inputs.length; i++) if (inputs[i].failure) throw inputs[i].failure;
-      supervisor?.enter(step.set, step.group);
-      step.runner?.run(block, inputs, outputs, step.behaviours);
-    } catch (error) {
-      if (!(error instanceof NodeFailure)) throw error;
-      failStep(step, error);
-    } finally {
-      supervisor?.leave();
-    }
-  }
 }
 
-/**
- * Gives each lane a numbered slot of storage, and reuses a slot once the lane's last reader has run.
- * So the lanes that are particular to one set all pass through the same few, which stay in cache.
- */
-function assignSlots(
-  sources: readonly Lane[],
-  steps: readonly Step[],
-  watched: readonly Lane[],
-): { lanes: [Lane, number][]; count: number } {
-  steps.forEach(({ inputs, outputs }, position) => {
-    for (const lane of inputs) lane.lastUse = position;
-    for (const lane of outputs) lane.lastUse = position;
-  });
-  for (const lane of watched) lane.lastUse = steps.length;
+// The hot loop stands apart, so that V8 compiles it once and not with all that surrounds it.
+function advanceAll(steps: readonly Step[], block: AlignedBlock, watcher: Supervisor | undefined): void {
+  for (let i = 0; i < steps.length; i++) advance(steps[i], block, watcher);
+}
 
-  const lanes: [Lane, number][] = [];
-  const free: number[] = [];
-  let count = 0;
-  const claim = (lane: Lane): void => {
-    lanes[lane.id] = [lane, free.pop() ?? count++];
-  };
-  const release = (lane: Lane, position: number): void => {
-    if (lane.lastUse !== position) return;
-    lane.lastUse = -1;
-    free.push(lanes[lane.id][1]);
-  };
-  sources.forEach(claim);
-  steps.forEach(({ inputs, outputs }, position) => {
-    outputs.forEach(claim);
-    for (const lane of inputs) release(lane, position);
-    for (const lane of outputs) release(lane, position);
-  });
-  return { lanes, count };
+function advance(step: Step, block: AlignedBlock, watcher: Supervisor | undefined): void {
+  const { inputs, outputs } = step;
+  for (let i = 0; i < outputs.length; i++) outputs[i].open();
+  if (step.failure) return;
+  const supervisor = step.foreign ? watcher : undefined;
+  try {
+    for (let i = 0; i < inputs.length; i++) if (inputs[i].failure) throw inputs[i].failure;
+    supervisor?.enter(step.set, step.group);
+    step.runner?.run(block, inputs, outputs, step.behaviours);
+  } catch (error) {
+    if (!(error instanceof NodeFailure)) throw error;
+    failStep(step, error);
+  } finally {
+    supervisor?.leave();
+  }
 }
 
 function blockSizeFor(lanes: number): number {

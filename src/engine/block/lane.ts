@@ -53,6 +53,7 @@ export class Lane implements Emissions {
   failure: NodeFailure | undefined = undefined;
   /** The position of the last step that needs its values. */
   lastUse = -1;
+  slot = -1;
   private newest = Number.NaN;
 
   constructor(readonly id: number) {}

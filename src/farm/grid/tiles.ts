@@ -29,21 +29,33 @@ export class Tiler {
 
     const pivot = middleOf(sets, rows, width, axis, bounds[axis][1]);
     const parts = new Int32Array(sets.length);
-    let below = 0;
-    let above = sets.length;
-    for (let i = 0; i < sets.length; i++) parts[rows[sets[i] * width + axis] <= pivot ? below++ : --above] = sets[i];
+    const below = partition(sets, rows, width, axis, pivot, parts);
     return [parts.subarray(0, below), parts.subarray(below).reverse()];
   }
 }
 
 function boundsOf(sets: Int32Array, rows: Float64Array, width: number, axis: number): number[] {
-  let low = Infinity;
-  let high = -Infinity;
+  const bounds = [Infinity, -Infinity];
   for (let i = 0; i < sets.length; i++) {
-    low = Math.min(low, rows[sets[i] * width + axis]);
-    high = Math.max(high, rows[sets[i] * width + axis]);
+    bounds[0] = Math.min(bounds[0], rows[sets[i] * width + axis]);
+    bounds[1] = Math.max(bounds[1], rows[sets[i] * width + axis]);
   }
-  return [low, high];
+  return bounds;
+}
+
+/** Puts the sets up to `pivot` first and the others after them in reverse, and returns how many came first. */
+function partition(
+  sets: Int32Array,
+  rows: Float64Array,
+  width: number,
+  axis: number,
+  pivot: number,
+  into: Int32Array,
+): number {
+  let below = 0;
+  let above = sets.length;
+  for (let i = 0; i < sets.length; i++) into[rows[sets[i] * width + axis] <= pivot ? below++ : --above] = sets[i];
+  return below;
 }
 
 /** About how many of an axis's values lie within bounds; more than 1 exactly when the bounds differ. */

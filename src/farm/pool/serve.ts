@@ -16,6 +16,10 @@ const REPORT_EVERY_MS = 100;
 
 /** Opens this thread's control channel, and returns the function that runs its tasks. */
 export function serve(): (envelope: Envelope) => Promise<unknown> {
+  // A thread's first transfer makes V8 drop all code that reads typed arrays, so it comes before there is any.
+  const empty = new ArrayBuffer(1);
+  structuredClone(empty, { transfer: [empty] });
+
   const { port1, port2 } = new MessageChannel();
   parentPort?.postMessage({ auraControl: port2 }, [port2]);
   const control = wrap<Control>(port1 as unknown as Endpoint);

@@ -101,10 +101,7 @@ export class Coordinator {
     const { layout, meter } = this;
     const sets = positions.length;
     const { width } = this.setup.grid;
-    const rows = new Float64Array(sets * width);
-    for (let set = 0; set < sets; set++) {
-      for (let i = 0; i < width; i++) rows[set * width + i] = slab.rows[positions[set] * width + i];
-    }
+    const rows = gather(slab.rows, width, positions);
     const task: BatchTask = {
       kind: "batch",
       job: this.setup.job(variant),
@@ -118,12 +115,7 @@ export class Coordinator {
     });
     options.signal?.throwIfAborted();
 
-    const [params, measured] = [layout.params.length, layout.metrics.length];
-    const cells = new Float64Array(sets * (params + measured));
-    for (let set = 0, at = 0; set < sets; set++) {
-      for (let i = 0; i < params; i++) cells[at++] = rows[set * width + i];
-      for (let i = 0; i < measured; i++) cells[at++] = metrics[set * measured + i];
-    }
+    const cells = wholeRows(layout, sets, rows, metrics);
     const finished = { slab: slab.first, positions, cells, failures };
     this.options.checkpoint?.keep(finished);
     open.place(finished);
@@ -145,4 +137,23 @@ function missingByVariant({ count, variants }: Slab, { done }: OpenSlab): [numbe
     groups[variants[position]].push(position);
   }
   return groups.flatMap((positions, variant): [number, Int32Array][] => [[variant, Int32Array.from(positions)]]);
+}
+
+function gather(rows: Float64Array, width: number, positions: Int32Array): Float64Array {
+  const picked = new Float64Array(positions.length * width);
+  for (let set = 0; set < positions.length; set++) {
+    for (let i = 0; i < width; i++) picked[set * width + i] = rows[positions[set] * width + i];
+  }
+  return picked;
+}
+
+/** Each set's parameters, without the derived ones, and then its metrics. */
+function wholeRows(layout: Layout, sets: number, rows: Float64Array, metrics: Float64Array): Float64Array {
+  const [params, measured, width] = [layout.params.length, layout.metrics.length, rows.length / sets];
+  const cells = new Float64Array(sets * (params + measured));
+  for (let set = 0, at = 0; set < sets; set++) {
+    for (let i = 0; i < params; i++) cells[at++] = rows[set * width + i];
+    for (let i = 0; i < measured; i++) cells[at++] = metrics[set * measured + i];
+  }
+  return cells;
 }

@@ -48,19 +48,25 @@ function runSets(
     const weighed = weigh(program.template, context.catalog, load);
     const { template, supervisor } = watch(adapt(weighed), task, waiting, context, "block");
     const executor = new BlockExecutor(template, { blockSize, supervisor });
-    let count = 0;
-    while (count < waiting.length && load.values < PASS_VALUES) executor.add(rowOf(task, waiting[count++]));
+    const count = fill(executor, task, waiting, load);
     executor.run(feedsFor(program.intakes, job.timeline), cycles, (done) =>
       context.tick((first + (count * done) / cycles) / sets.length),
     );
-    for (let i = 0; i < count; i++) {
+    waiting.slice(0, count).forEach((set, i) => {
       const failure = executor.failure(i);
-      if (failure) failures.set(waiting[i], describeFailure(failure, job, template));
-      else onResult(waiting[i], executor.behaviour(i, program.broker) as Broker);
-    }
+      if (failure) failures.set(set, describeFailure(failure, job, template));
+      else onResult(set, executor.behaviour(i, program.broker) as Broker);
+    });
     first += count;
   }
   return failures;
+}
+
+/** Adds sets until the pass is full, and returns how many. */
+function fill(executor: BlockExecutor, task: BatchTask, sets: readonly number[], load: { values: number }): number {
+  let count = 0;
+  while (count < sets.length && load.values < PASS_VALUES) executor.add(rowOf(task, sets[count++]));
+  return count;
 }
 
 /** Adds each node's windows to `load` as it is made, so that a shared one counts once. */

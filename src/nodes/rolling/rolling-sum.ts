@@ -86,14 +86,8 @@ export class RollingSum {
   private fits(source: Float64Array, memo: Memo): boolean {
     const { scale } = this;
     if (memo.scale !== scale) {
-      let mostTicks = 0;
-      for (let i = memo.from; i < memo.to; i++) {
-        const ticks = nearest(source[i] * scale);
-        if (ticks / scale !== source[i]) return false;
-        mostTicks = Math.max(mostTicks, Math.abs(ticks));
-      }
+      memo.mostTicks = mostTicks(source, memo.from, memo.to, scale);
       memo.scale = scale;
-      memo.mostTicks = mostTicks;
     }
     return memo.mostTicks < this.maxTicks;
   }
@@ -159,4 +153,14 @@ export class RollingSum {
     this.fallback = fallback;
     this.scale = Number.NaN;
   }
+}
+
+/** The largest of the values in ticks; Infinity unless all are whole. */
+function mostTicks(values: Float64Array, from: number, to: number, scale: number): number {
+  let most = 0;
+  for (let i = from; i < to && most < Infinity; i++) {
+    const ticks = nearest(values[i] * scale);
+    most = ticks / scale === values[i] ? Math.max(most, Math.abs(ticks)) : Infinity;
+  }
+  return most;
 }

@@ -1,0 +1,54 @@
+import type { Step } from "./batch-graph.js";
+import type { Lane, Storage } from "./lane.js";
+
+/**
+ * Gives each lane a numbered slot of storage, and reuses a slot once the lane's last reader has run.
+ * So the lanes that are particular to one set all pass through the same few, which stay in cache.
+ */
+export class Slots {
+  count = 0;
+  private readonly lanes: Lane[] = [];
+  private readonly free: number[] = [];
+
+  constructor(sources: readonly Lane[], steps: readonly Step[], watched: readonly Lane[]) {
+    noteLastUses(steps);
+    for (const lane of watched) lane.lastUse = steps.length;
+    this.claim(sources);
+    this.assign(steps);
+  }
+
+  bind(storages: readonly Storage[]): void {
+    for (const lane of this.lanes) lane.bind(storages[lane.slot]);
+  }
+
+  private assign(steps: readonly Step[]): void {
+    for (let position = 0; position < steps.length; position++) {
+      this.claim(steps[position].outputs);
+      this.release(steps[position].inputs, position);
+      this.release(steps[position].outputs, position);
+    }
+  }
+
+  private claim(lanes: readonly Lane[]): void {
+    for (let i = 0; i < lanes.length; i++) {
+      lanes[i].slot = this.free.pop() ?? this.count++;
+      this.lanes.push(lanes[i]);
+    }
+  }
+
+  private release(lanes: readonly Lane[], position: number): void {
+    for (let i = 0; i < lanes.length; i++) {
+      if (lanes[i].lastUse !== position) continue;
+      lanes[i].lastUse = -1;
+      this.free.push(lanes[i].slot);
+    }
+  }
+}
+
+function noteLastUses(steps: readonly Step[]): void {
+  for (let position = 0; position < steps.length; position++) {
+    const { inputs, outputs } = steps[position];
+    for (let i = 0; i < inputs.length; i++) inputs[i].lastUse = position;
+    for (let i = 0; i < outputs.length; i++) outputs[i].lastUse = position;
+  }
+}
