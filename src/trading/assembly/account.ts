@@ -1,3 +1,4 @@
+import { lowOf } from "./extremes";
 import { noteMark } from "./host";
 import {
   curveOf,
@@ -78,7 +79,7 @@ export class Account {
     do end = legOf(leg).firstBusyRow(from, end);
     while (hasLeg(++leg) && end > from);
     if (this.hasMoney && !this.ruined) {
-      while (end > from && money().bound(from, end, 1) <= 0) end = from + ((end - from) >> 1);
+      while (end > from && lowOf(money().bounds(from, end)) <= 0) end = from + ((end - from) >> 1);
     }
     if (end === from) return from;
     leg = 0;

@@ -53,9 +53,10 @@ export class Desk {
    */
   @inline
   instructs(enterLong: u64, exitLong: u64, enterShort: u64, exitShort: u64): u64 {
-    const intended = legOf(this.leg).intended;
+    const leg = this.leg;
+    const intended = legOf(leg).intended;
     // An entry rule asks for its side until that is held, with no order against it.
-    const held = intended === positionOf(this.leg).side ? intended : NOTHING;
+    const held = intended === positionOf(leg).side ? intended : NOTHING;
     const long = select<u64>(enterLong & ~enterShort & ~exitLong, 0, held !== allowed(1));
     const short = select<u64>(enterShort & ~enterLong & ~exitShort, 0, held !== allowed(-1));
     const exit = select<u64>(exitLong, 0, intended > 0) | select<u64>(exitShort, 0, intended < 0);
@@ -65,23 +66,24 @@ export class Desk {
   /** Queues the instruction that the signals now give, and says whether there was one. */
   @inline
   decide(cycle: i32, hasBar: bool): bool {
+    const leg = this.leg;
     if (!(this.changed || this.waiting || (hasBar && this.byRules))) return false;
     this.changed = false;
     this.waiting = false;
-    let target = valuesOf(this.leg)[Key.Target];
+    let target = valuesOf(leg)[Key.Target];
     if (this.byRules) {
       const side = this.ruling();
       if (side === NOTHING) return false;
       target = side;
     } else if (!isFinite(target)) {
-      refuse(cycle, this.leg, Key.Target, target);
+      refuse(cycle, leg, Key.Target, target);
     }
     if (target * account().barredSide > 0) target = 0;
     if (!LEAN && this.cold !== 0 && target !== 0) {
       this.waiting = true;
       return false;
     }
-    const order = queueOf(this.leg).add(this.leg);
+    const order = queueOf(leg).add(leg);
     order.cycle = cycle;
     order.target = target;
     if (this.hasLevels && target !== 0) this.sample(order);
@@ -112,15 +114,17 @@ export class Desk {
 
   @inline
   private distance(cycle: i32, key: i32): f64 {
-    const value = valuesOf(this.leg)[key];
-    if (!(value >= 0)) refuse(cycle, this.leg, key, value);
+    const leg = this.leg;
+    const value = valuesOf(leg)[key];
+    if (!(value >= 0)) refuse(cycle, leg, key, value);
     return value;
   }
 
   @inline
   private price(cycle: i32, key: i32): f64 {
-    const value = valuesOf(this.leg)[key];
-    if (!isFinite(value)) refuse(cycle, this.leg, key, value);
+    const leg = this.leg;
+    const value = valuesOf(leg)[key];
+    if (!isFinite(value)) refuse(cycle, leg, key, value);
     return value;
   }
 }

@@ -61,14 +61,19 @@ export class Ledger {
     return equity;
   }
 
-  /** No mark in the rows is lower than this. With `side` −1, none is higher. */
-  bound(from: i32, to: i32, side: f64): f64 {
-    let equity = this.settled;
+  /** A range that holds every mark in the rows, as `Extremes` gives one. */
+  bounds(from: i32, to: i32): v128 {
+    let ceiling = this.settled;
+    let floor = ceiling;
     for (let leg = 0; leg < legCount(); leg++) {
+      if (stakeOf(leg, this).slope === 0) continue;
       const range = positionOf(leg).exit.closes.over(from, to);
-      equity += this.floating(leg, side * stakeOf(leg, this).slope > 0 ? lowOf(range) : highOf(range));
+      const atHigh = this.floating(leg, highOf(range));
+      const atLow = this.floating(leg, lowOf(range));
+      ceiling += max(atHigh, atLow);
+      floor += min(atHigh, atLow);
     }
-    return equity;
+    return f64x2(ceiling, -floor);
   }
 
   /** Marks rows between which nothing filled. */
@@ -86,8 +91,9 @@ export class Ledger {
   /** The sources' extremes need not coincide, so they only bound the equity. */
   private markSeveral(from: i32, to: i32): void {
     const curve = curveOf(this);
-    const floor = this.bound(from, to, 1);
-    const ceiling = this.bound(from, to, -1);
+    const bounds = this.bounds(from, to);
+    const floor = lowOf(bounds);
+    const ceiling = highOf(bounds);
     if (ceiling < curve.peak && (floor === ceiling || !curve.wouldDeepen(floor))) {
       curve.sink(floor, to - from);
       curve.last = this.equityAt(to - 1);
@@ -95,13 +101,15 @@ export class Ledger {
     }
     const equity = tape().scratch;
     const settled = this.settled;
-    for (let row = from; row < to; row++) equity[row] = settled;
+    // Equal marks at or above the peak come to the same as one.
+    const first = floor === ceiling ? to - 1 : from;
+    for (let row = first; row < to; row++) equity[row] = settled;
     for (let leg = 0; leg < legCount(); leg++) {
       const slope = stakeOf(leg, this).slope;
       const basis = positionOf(leg).basis;
       const close = positionOf(leg).exit.close;
-      if (slope !== 0) for (let row = from; row < to; row++) equity[row] += slope * (close[row] - basis);
+      if (slope !== 0) for (let row = first; row < to; row++) equity[row] += slope * (close[row] - basis);
     }
-    curve.scan(0, 1, 0, equity, from, to);
+    curve.scan(0, 1, 0, equity, first, to);
   }
 }

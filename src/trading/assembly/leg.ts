@@ -68,7 +68,8 @@ export class Leg {
   /** Carries out an instruction at the row's open or close. A limit or stop price holds back only the entry. */
   @inline
   execute(order: Order, row: i32, atClose: bool): void {
-    const position = positionOf(this.leg);
+    const leg = this.leg;
+    const position = positionOf(leg);
     const target = order.target;
     this.resting = false;
     if (target * position.side > 0) {
@@ -76,23 +77,24 @@ export class Leg {
       return;
     }
     const reversal = position.side !== 0;
-    const paid = stakeOf(this.leg, money()).costs;
+    const paid = stakeOf(leg, money()).costs;
     if (reversal) position.close(priceAt(position.exit, row, atClose), row, Reason.Signal);
-    if (legCount() > 1) order.equity -= stakeOf(this.leg, money()).costs - paid;
+    if (legCount() > 1) order.equity -= stakeOf(leg, money()).costs - paid;
     if (target === 0) return;
     if (LEAN || (order.limitEntry === 0 && order.stopEntry === 0)) {
       position.open(order, priceAt(this.entrySide(order), row, atClose), row, atClose, reversal);
       return;
     }
-    restingOf(this.leg).copy(order);
+    restingOf(leg).copy(order);
     this.resting = true;
-    this.expiresAt = barsAfter(marketOf(this.leg).barAt(row) + i32(atClose), order.expireAfter);
+    this.expiresAt = barsAfter(marketOf(leg).barAt(row) + i32(atClose), order.expireAfter);
   }
 
   /** Closes the position at the row's close and forgets every order. */
   liquidate(row: i32): void {
-    const position = positionOf(this.leg);
-    queueOf(this.leg).clear(this.leg);
+    const leg = this.leg;
+    const position = positionOf(leg);
+    queueOf(leg).clear(leg);
     this.resting = false;
     if (position.side !== 0) position.close(position.exit.close[row], row, Reason.Ruin);
   }
@@ -114,22 +116,24 @@ export class Leg {
   /** Lives through rows in which `trade` would do nothing but follow the price. */
   @inline
   coast(from: i32, to: i32): void {
-    if (exitsOf(this.leg).trail === 0 && !account().noted) return;
-    const range = positionOf(this.leg).exit.range.over(from, to);
-    exitsOf(this.leg).follow(highOf(range), lowOf(range));
+    const leg = this.leg;
+    if (exitsOf(leg).trail === 0 && !account().noted) return;
+    const range = positionOf(leg).exit.range.over(from, to);
+    exitsOf(leg).follow(highOf(range), lowOf(range));
   }
 
   /** Fills the resting entry if the bar reaches it: at the open after a gap, otherwise at its price. */
   private work(row: i32): Entered {
+    const leg = this.leg;
     if (this.firstReach(row, row + 1) > row) {
-      if (marketOf(this.leg).barAt(row) + 1 >= this.expiresAt) this.resting = false;
+      if (marketOf(leg).barAt(row) + 1 >= this.expiresAt) this.resting = false;
       return Entered.ByTheOpen;
     }
-    const order = restingOf(this.leg);
+    const order = restingOf(leg);
     const open = this.entrySide(order).open[row];
     const price = waitsForFall(order) ? min(open, this.restingLevel) : max(open, this.restingLevel);
     this.resting = false;
-    positionOf(this.leg).open(order, price, row, false, false);
+    positionOf(leg).open(order, price, row, false, false);
     if (price === open) return Entered.ByTheOpen;
     return order.limitEntry !== 0 ? Entered.OnALimit : Entered.OnAStop;
   }
@@ -142,19 +146,22 @@ export class Leg {
   }
 
   private get restingLevel(): f64 {
-    const order = restingOf(this.leg);
-    return marketOf(this.leg).ticks(order.limitEntry + order.stopEntry);
+    const leg = this.leg;
+    const order = restingOf(leg);
+    return marketOf(leg).ticks(order.limitEntry + order.stopEntry);
   }
 
   @inline
   private entrySide(order: Order): Side {
-    return select(marketOf(this.leg).ask, marketOf(this.leg).bid, order.target > 0);
+    const leg = this.leg;
+    return select(marketOf(leg).ask, marketOf(leg).bid, order.target > 0);
   }
 
   /** Tests the bar against the stop and the take. What the bar leaves open is settled against the trader. */
   private protect(row: i32, entered: Entered): void {
-    const position = positionOf(this.leg);
-    const exits = exitsOf(this.leg);
+    const leg = this.leg;
+    const position = positionOf(leg);
+    const exits = exitsOf(leg);
     const exit = position.exit;
     const side = <f64>position.side;
     const worst = select(exit.low, exit.high, side > 0)[row];

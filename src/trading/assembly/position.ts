@@ -39,7 +39,8 @@ export class Position {
   /** Starts a trade, if the account can afford any of it. A reversal is one fill, whose fee `close` has paid. */
   @inline
   open(order: Order, price: f64, row: i32, atClose: bool, reversal: bool): void {
-    const market = marketOf(this.leg);
+    const leg = this.leg;
+    const market = marketOf(leg);
     const target = order.target;
     const fee = reversal ? 0 : market.fee;
     const units = account().hasMoney ? this.unitsFor(order, price, fee) : target;
@@ -52,7 +53,7 @@ export class Position {
     this.entryBar = market.barAt(row);
     this.firstBar = this.entryBar + i32(atClose);
     this.trades++;
-    exitsOf(this.leg).arm(order, price, this.firstBar, market);
+    exitsOf(leg).arm(order, price, this.firstBar, market);
     this.fill(target, units, price, fee);
   }
 
@@ -72,17 +73,18 @@ export class Position {
 
   @inline
   close(price: f64, row: i32, reason: Reason): void {
+    const leg = this.leg;
     account().markBefore(row);
-    this.fill(0, 0, price, marketOf(this.leg).fee);
+    this.fill(0, 0, price, marketOf(leg).fee);
     this.count(tally(), price);
     if (account().noted) this.note(price, row, reason);
     account().held--;
     this.side = 0;
     this.largestSize = 0;
     this.mostUnits = 0;
-    exitsOf(this.leg).disarm();
-    stakeOf(this.leg, pips()).restart();
-    stakeOf(this.leg, money()).restart();
+    exitsOf(leg).disarm();
+    stakeOf(leg, pips()).restart();
+    stakeOf(leg, money()).restart();
   }
 
   /** Adds the trade, as it stands at a price, to a tally. */
@@ -136,16 +138,18 @@ export class Position {
   /** A trade that broke even in decimal gives exactly 0. */
   @inline
   private resultIn(ledger: Ledger, price: f64, largestSlope: f64): f64 {
-    const result = stakeOf(this.leg, ledger).trade + ledger.floating(this.leg, price);
+    const leg = this.leg;
+    const result = stakeOf(leg, ledger).trade + ledger.floating(leg, price);
     return abs(result) <= DUST * largestSlope * abs(this.entry) ? 0 : result;
   }
 
   @inline
   private fill(size: f64, units: f64, price: f64, fee: f64): void {
-    const market = marketOf(this.leg);
+    const leg = this.leg;
+    const market = marketOf(leg);
     const toll = this.toll(price);
-    pips().book(this.leg, size * market.pipsPerTick, price, toll, 0);
-    if (account().hasMoney) money().book(this.leg, units * market.moneyPerTick, price, toll, fee);
+    pips().book(leg, size * market.pipsPerTick, price, toll, 0);
+    if (account().hasMoney) money().book(leg, units * market.moneyPerTick, price, toll, fee);
     this.size = size;
     this.units = units;
     this.basis = price;
