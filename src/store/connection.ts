@@ -33,6 +33,7 @@ export class Connection {
       this.attach(existsSync(`${this.path}-wal`) ? "ro" : "rwc");
       const version = this.version();
       this.checkPages(version);
+      if (version === 0) this.format();
       if (version < migrations.length) this.migrate();
     } catch (error) {
       this.close();
@@ -109,8 +110,6 @@ export class Connection {
   }
 
   private migrate(): void {
-    this.attach("rwc");
-    this.useLog();
     this.transaction(() => {
       for (const step of this.migrations.slice(this.version())) this.database.exec(step);
       this.database.exec(
@@ -119,8 +118,9 @@ export class Connection {
     });
   }
 
-  /** The one step for which SQLite does not wait its turn. */
-  private useLog(): void {
+  /** Sets up an empty file. It is the one step for which SQLite does not wait its turn. */
+  private format(): void {
+    this.attach("rwc");
     for (const deadline = Date.now() + BUSY_MILLIS; ; ) {
       try {
         this.database.exec(

@@ -189,7 +189,7 @@ class Exam {
 }
 
 /** The defaults, then the smallest values and some uneven ones. */
-function sampleArgs({ args }: NodeDefinition): (ArgValue | undefined)[][] {
+export function sampleArgs({ args }: NodeDefinition): (ArgValue | undefined)[][] {
   const sample = ({ type, min = -Infinity, max = Infinity, ...arg }: ArgDefinition, wanted: number) =>
     type === "text" || (type === "real" && arg.default !== undefined)
       ? arg.default
@@ -202,7 +202,7 @@ function sampleArgs({ args }: NodeDefinition): (ArgValue | undefined)[][] {
   return [...new Map(lists.map((list) => [list.join(), list])).values()];
 }
 
-function completeArgs({ name, args }: NodeDefinition, given: readonly (ArgValue | undefined)[]): ArgValue[] {
+export function completeArgs({ name, args }: NodeDefinition, given: readonly (ArgValue | undefined)[]): ArgValue[] {
   const remedy = "give checkNode lists of arguments, as in { args: [[2], [14]] }";
   if (!Array.isArray(given) || given.length > args.length) throw new InputError(`${name}: ${remedy}`);
   return args.map((arg, i) => {
