@@ -14,8 +14,8 @@ export function blueprintsOf({ strategy, variants }: Grid): { blueprints: Bluepr
     }));
     const where = blueprint.where ?? (strategy.where && readFormula(strategy.where, columns));
     // Always in this order, so that equal blueprints are equal as text.
-    const { format, version, name, params, sources, frames, nodes, trade, plot } = blueprint;
-    return { format, version, name, params, derived, where, sources, frames, nodes, trade, plot };
+    const { format, version, name, params, defaultsOnly, sources, frames, nodes, trade, plot } = blueprint;
+    return { format, version, name, params, derived, where, defaultsOnly, sources, frames, nodes, trade, plot };
   });
   const complete = blueprints.every(
     ({ where, derived }) =>

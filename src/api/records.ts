@@ -72,7 +72,10 @@ export function deleteRecords(ids: readonly string[], options: RegistryOptions =
 
 /** The record whose ID starts so. */
 export function findRecord(store: Registry, prefix: string): StoredRecord {
-  return store.get(store.resolve(prefix)) ?? findRecord(store, prefix);
+  const id = store.resolve(prefix);
+  const record = store.get(id);
+  if (!record) throw new InputError(`there is no record ${id} any more; aura runs lists them`);
+  return record;
 }
 
 export function findFinished(store: Registry, prefix: string): FinishedRecord {

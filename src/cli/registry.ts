@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { StoreOptions } from "../api/recording.js";
-import { AuraError, InputError } from "../core/errors.js";
+import { AuditError, AuraError, InputError } from "../core/errors.js";
 import type { FarmOptions } from "../farm/farming.js";
 import { DEFAULT_STORE } from "../store/location.js";
 import { number, workersFlag } from "./flags.js";
@@ -59,7 +59,7 @@ export function storeOf({ store = DEFAULT_STORE }: RecordFlags): string | undefi
 
 /** Supervises work that keeps its batches, and says how to go on if it is cut short. */
 export async function resumably<T>(
-  { store }: RecordFlags,
+  { store, out }: RecordFlags & { readonly out?: string },
   work: (control: FarmOptions & Pick<StoreOptions, "onRecord">) => Promise<T>,
 ): Promise<T> {
   let id: string | undefined;
@@ -69,8 +69,10 @@ export async function resumably<T>(
   try {
     return await supervised("sets", (control) => work({ ...control, onRecord }));
   } catch (error) {
-    if (id && error instanceof AuraError && !(error instanceof InputError))
-      error.message += `; to go on, run aura resume ${id}${store ? ` --store ${quoted(store)}` : ""}`;
+    if (id && error instanceof AuraError && !(error instanceof InputError || error instanceof AuditError)) {
+      const words = [id, ...(store ? ["--store", store] : []), ...(out ? ["--out", out] : [])];
+      error.message += `; to go on, run aura resume ${words.map(quoted).join(" ")}`;
+    }
     throw error;
   }
 }

@@ -20,6 +20,9 @@ export class RunError extends AuraError {
   override name = "RunError";
 }
 
+/** A check has shown that the results cannot be trusted, so going on would not help. */
+export class AuditError extends RunError {}
+
 export class KindMismatch extends AuraError {
   override name = "KindMismatch";
 

@@ -105,7 +105,9 @@ export class Connection {
   private checkPages(version: number): void {
     if (version === 0) return;
     const scope = statSync(this.path).size > FULL_CHECK_BYTES ? "records" : 1;
-    const [{ quick_check: verdict }] = this.query<{ quick_check: string }>(`PRAGMA store.quick_check(${scope})`);
+    const [{ integrity_check: verdict }] = this.query<{ integrity_check: string }>(
+      `PRAGMA store.integrity_check(${scope})`,
+    );
     if (verdict !== "ok") throw damaged(this.folder, messageOf(verdict.replace(/^\*{3}.*\n/, "")));
   }
 

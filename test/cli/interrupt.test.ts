@@ -11,7 +11,7 @@ const until = (ready) => expect.poll(ready, { timeout: 60_000 }).toBe(true);
 const INTERRUPTED = {
   code: 130,
   stdout: "",
-  stderr: expect.stringMatching(/^aura: interrupted(; to go on, run aura resume \w+)?\n$/),
+  stderr: expect.stringMatching(/^aura: interrupted(; to go on, run aura resume \w+( --out rows.csv)?)?\n$/),
 };
 
 describe.skipIf(process.platform === "win32")("an interrupt", () => {

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cross, int, listRecords, replay, resume, run, sma, strategy, sweep, syntheticBars } from "aura-sim";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { Store } from "../../src/store/store.js";
 import { aura, auraJson, BIN, folder, start } from "../support/cli.js";
 import { toCsv } from "../support/prices.js";
@@ -110,15 +110,18 @@ describe.skipIf(process.platform === "win32")("a sweep in another process", () =
   });
 
   test("that fills its disk can be resumed", async () => {
-    const { cwd } = project();
+    const { cwd, store } = project();
+    mkdirSync(store);
+    const mount = (options) => spawnSync("mount", ["-t", "tmpfs", "-o", options, "tmpfs", store]).status === 0;
+    // Few users may mount a disk. For the rest, a limit on the size of files stands in.
+    const mounted = mount("size=9m");
+    if (mounted) onTestFinished(() => void spawnSync("umount", [store]));
     const args = "sweep sma-cross --data bars.csv --pip 0.0001 -p stop=1..300 -p take=1..300 --workers 1";
-    const script = `ulimit -f 9000; exec "$@"`;
-    const full = spawnSync("bash", ["-c", script, "-", process.execPath, BIN, ...args.split(" ")], {
-      cwd,
-      encoding: "utf8",
-    });
+    const limited = ["-c", `ulimit -f ${mounted ? "unlimited" : 9000}; exec "$@"`, "-", process.execPath, BIN];
+    const full = spawnSync("bash", [...limited, ...args.split(" ")], { cwd, encoding: "utf8" });
     expect([full.status, full.stdout]).toEqual([1, ""]);
     expect(full.stderr).toMatch(/^aura: cannot write to the store .* free some space .* aura resume \w+\n$/);
+    if (mounted) mount("remount,size=64m");
     const { digest, sets, computed } = await auraJson("resume --workers 1", { cwd });
     expect([digest, computed < sets]).toEqual([(await auraJson(`${args} --no-store`, { cwd })).digest, true]);
   });

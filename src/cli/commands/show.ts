@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { RankOptions } from "../../farm/sweep/ranking.js";
-import { number, rankFlags } from "../flags.js";
+import { number } from "../flags.js";
 import { withOutputs } from "../output/files.js";
 import { printJson } from "../output/terminal.js";
 import { collect } from "../per-source.js";
@@ -13,8 +13,10 @@ interface ShowFlags extends RegistryFlags, RankOptions {
 
 export function showCommand(program: Command): void {
   const command = program.command("show").description("show a record; rank, filter or export a sweep's rows");
-  rankFlags(registryFlags(command.argument("<id>", ID_HELP)))
-    .option("--top <count>", "how many of the best sets to show", number)
+  registryFlags(command.argument("<id>", ID_HELP))
+    .option("--rank <metric>", "the metric to rank by (default: the sweep's)")
+    .option("--min-trades <count>", "leave sets with fewer trades out of the ranking (default: the sweep's)", number)
+    .option("--top <count>", "how many of the best sets to show (default: the sweep's)", number)
     .option("--where <condition>", "keep only rows such as 'trades>=30' or kind=ema; may repeat", collect)
     .option("--out <file>", "write a CSV row for each set that is kept, in grid order")
     .action(action);

@@ -1,4 +1,4 @@
-import { RunError } from "../../core/errors.js";
+import { AuditError } from "../../core/errors.js";
 import { nameMetrics } from "../../trading/metrics.js";
 import { describeDifference, firstDifference } from "../difference.js";
 import { digestOf } from "../digest.js";
@@ -27,7 +27,7 @@ export async function auditWinner(setup: Setup, best: Row, farm: Farm, options: 
     (await farm.run({ ...task, executor, detail: "nodes" }, options)).traces[0];
   const difference = firstDifference(task.job, await retrace("block"), await retrace("sim"));
   const found = trace.error ?? `${differing} is ${audited[differing]}, not ${best.metrics[differing]}`;
-  throw new RunError(
+  throw new AuditError(
     `the audit failed, so do not trust this sweep: for ${describeParams(best.params)} the per-cycle Sim disagrees with the fast path (${found})` +
       (difference ? `; first ${describeDifference(difference)}` : "") +
       ". A node must depend only on its inputs and arguments, and its kernel must agree with its eval",
@@ -41,7 +41,7 @@ export function guardPrices({ data, hasUserNodes }: Setup): () => void {
   const before = hasUserNodes ? hash() : undefined;
   return () => {
     if (before !== undefined && hash() !== before) {
-      throw new RunError(
+      throw new AuditError(
         "something wrote into the shared prices during the sweep, so its results are void; nodes must only read them",
       );
     }
