@@ -48,7 +48,7 @@ test.each([
   expect(stderr).toMatch(/^aura: .+\n$/);
   expect(stderr).toMatch(cause);
   expect(code).toBe(exit);
-  expect(Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), "utf8")]))).toEqual(
-    FILES,
-  );
+  // Work that began has a store. Input that was refused must not leave even that.
+  const names = readdirSync(cwd).filter((name) => !(exit === 1 && name === ".aura"));
+  expect(Object.fromEntries(names.map((name) => [name, readFileSync(join(cwd, name), "utf8")]))).toEqual(FILES);
 });
