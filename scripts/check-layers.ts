@@ -12,8 +12,9 @@ const LAYERS: Record<string, readonly string[]> = {
   trading: ["core", "time", "engine", "nodes"],
   data: ["core", "time"],
   farm: ["core", "time", "engine", "nodes", "strategy", "trading", "data"],
+  research: ["core", "time", "engine", "strategy", "trading", "farm"],
   store: ["core", "farm"],
-  api: ["core", "time", "engine", "strategy", "trading", "data", "farm", "store"],
+  api: ["core", "time", "engine", "strategy", "trading", "data", "farm", "research", "store"],
 };
 /** These sit on top and may import anything. */
 const TOP = ["cli", "index.ts", "testing", "testing.ts"];

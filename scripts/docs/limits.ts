@@ -5,6 +5,9 @@ import { table } from "./markdown.js";
 const MEANINGS: Record<keyof typeof LIMITS, string> = {
   gridPoints: "Points in a grid, before `where` drops any",
   axisValues: "Values of one parameter",
+  sampleSets: "Sets that `--sample` draws",
+  pboSets: "Sets in a sweep with `--pbo`, which holds 256 bytes for each",
+  folds: "Folds in a walk",
   variants: "Combinations of `choice` parameters in a sweep",
   lookback: "A node's length or lookback",
   windowValues: "Values in all the windows of one set",

@@ -22,6 +22,8 @@ export interface Kind<Options extends KindOptions = KindOptions, Result extends 
   readonly resumable: boolean;
   /** Refuses bad options too, so that they leave no record. */
   sets(setup: Setup, options: Options): Sets;
+  /** How many times it sweeps those sets, if not once. */
+  parts?(setup: Setup, options: Options): number;
   /** `computed` counts the sets that were run and not recalled. */
   execute(
     setup: Setup,

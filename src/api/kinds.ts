@@ -3,8 +3,9 @@ import type { Kind } from "./kind.js";
 import type { StoredRecord } from "./request.js";
 import { RUN } from "./run.js";
 import { SWEEP } from "./sweep.js";
+import { WALK } from "./walk.js";
 
-const KINDS: readonly Kind[] = [RUN, SWEEP];
+const KINDS: readonly Kind[] = [RUN, SWEEP, WALK];
 
 export function kindOf({ id, kind }: StoredRecord): Kind {
   const found = KINDS.find(({ name }) => name === kind);

@@ -6,7 +6,7 @@ import type { Rows } from "../farm/sweep/rows.js";
 import { DEFAULT_STORE } from "../store/location.js";
 import type { Outcome } from "./kind.js";
 import { type Registry, withStore } from "./recording.js";
-import type { StoredRecord } from "./request.js";
+import type { Request, StoredRecord } from "./request.js";
 
 export interface RegistryOptions {
   /** The store's folder. The default is `.aura`. */
@@ -42,12 +42,17 @@ export async function listRecords({ store: folder = DEFAULT_STORE }: RegistryOpt
       const record = store.get(id);
       if (!record) return [];
       const { kind, created, request, summary } = record;
-      const { strategy, sets } = request;
+      const { strategy } = request;
+      const sets = setsToRun(request);
       const status = summary ? "finished" : store.isLocked(id) ? "running" : "unfinished";
       const done = summary ? sets : store.countRows(id);
       return { id, kind, created, strategy: strategy.name, status, sets, done, digest: summary?.digest ?? null };
     }),
   );
+}
+
+function setsToRun({ sets, parts = 1 }: Request): number {
+  return sets * parts;
 }
 
 /** Deletes records with their rows, and returns their full IDs. If any is unknown or running, none is deleted. */
@@ -82,7 +87,7 @@ export function findFinished(store: Registry, prefix: string): FinishedRecord {
   const record = findRecord(store, prefix);
   const { id, summary, request } = record;
   if (summary) return { ...record, summary };
-  const progress = `${formatCount(store.countRows(id))} of ${formatCount(request.sets)} sets are stored`;
+  const progress = `${formatCount(store.countRows(id))} of ${formatCount(setsToRun(request))} sets are stored`;
   throw new InputError(
     store.isLocked(id)
       ? `${id} is still running (${progress}); wait for it`

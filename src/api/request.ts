@@ -35,6 +35,8 @@ export interface Request {
   readonly params: Readonly<Record<string, ParamValue | readonly ParamValue[]>>;
   readonly options: Readonly<Record<string, unknown>>;
   readonly sets: number;
+  /** How many times the sets are swept, if not once. */
+  readonly parts?: number;
   readonly layout: Layout;
   readonly versions: Versions;
 }
@@ -80,6 +82,7 @@ export function requestOf(kind: Kind, setup: Setup, sets: Sets, options: KindOpt
       ...Object.fromEntries(Object.entries(options).filter(([key]) => kept.includes(key))),
     },
     sets: sets.count,
+    parts: kind.parts?.(setup, options),
     layout: layoutOf(setup),
     versions: versions(),
   };

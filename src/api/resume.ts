@@ -5,14 +5,16 @@ import { carryOn } from "./recording.js";
 import { findRecord, latestUnfinished, withRegistry } from "./records.js";
 import { type ReopenOptions, reopenUnchanged } from "./reopen.js";
 import type { SweepOptions, SweepResult } from "./sweep.js";
+import type { WalkResult } from "./walk.js";
 
 export interface ResumeOptions extends ReopenOptions, Tuning, Pick<SweepOptions, "onRows" | "onRecord"> {}
 
-export interface ResumeResult extends SweepResult {
+/** A walk's result is the one with `folds`. */
+export type ResumeResult = (SweepResult | WalkResult) & {
   readonly id: string;
   /** How many sets this call ran. */
   readonly computed: number;
-}
+};
 
 /** Runs only what a record lacks, and ends as if it had never stopped. The default is the latest unfinished one. */
 export function resume(prefix?: string, options: ResumeOptions = {}): Promise<ResumeResult> {

@@ -3,12 +3,14 @@ import { InputError } from "../core/errors.js";
 import { bytesOf } from "../farm/digest.js";
 import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
 import type { Rows } from "../farm/sweep/rows.js";
+import type { Judgement } from "../research/judge.js";
 import { rowFilter } from "./filter.js";
 import type { Registry } from "./recording.js";
 import { type FinishedRecord, findFinished, type RegistryOptions, storedRows, withRegistry } from "./records.js";
 import type { StoredRecord } from "./request.js";
 import type { RunSummary } from "./run.js";
 import type { SweepSummary } from "./sweep.js";
+import type { WalkSummary } from "./walk.js";
 
 /** The ranking's defaults are the sweep's own. */
 export interface ShowOptions extends RegistryOptions, RankOptions {
@@ -20,10 +22,10 @@ export interface ShowOptions extends RegistryOptions, RankOptions {
 
 type Heading<Kind> = Pick<StoredRecord, "id" | "created" | "request"> & { readonly kind: Kind };
 
-/** `matched` counts the rows that meet `where`. */
-type SweepView = SweepSummary & { readonly matched: number };
+/** `matched` counts the rows that meet `where`. What was judged of the sweep's winner goes when another wins. */
+type SweepView = Omit<SweepSummary, keyof Judgement> & Partial<Judgement> & { readonly matched: number };
 
-export type Shown = (Heading<"run"> & RunSummary) | (Heading<"sweep"> & SweepView);
+export type Shown = (Heading<"run"> & RunSummary) | (Heading<"sweep"> & SweepView) | (Heading<"walk"> & WalkSummary);
 
 /** A finished record. A sweep's stored rows are ranked and filtered afresh; nothing is run. */
 export function show(prefix: string, options: ShowOptions = {}): Promise<Shown> {
@@ -58,8 +60,7 @@ function viewSweep(store: Registry, record: FinishedRecord<SweepSummary>, option
   if (hash.digest("hex") !== summary.digest) throw store.damaged(record.id);
 
   const best = ranking.top[0] ?? null;
-  const { strategy, unit, sets, digest, failed, failures } = summary;
-  // Whatever else the summary says is about the sweep's own winner.
-  const rest = best?.index === summary.best?.index ? summary : { strategy, unit, sets, digest, failed, failures };
+  const { deflatedSharpe, deflation, neighbourhood, ...common } = summary;
+  const rest = best?.index === summary.best?.index && ranking.rank === summary.rank ? summary : common;
   return { ...rest, rank: ranking.rank, best, top: ranking.top, matched };
 }

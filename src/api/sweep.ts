@@ -1,14 +1,13 @@
 import { withFarm } from "../farm/farming.js";
-import { Sets } from "../farm/grid/sets.js";
-import {
-  checkSweep,
-  type SweepOptions as SweepSettings,
-  type SweepResult as Swept,
-  sweepSets,
-} from "../farm/sweep/sweep.js";
+import { setsOf } from "../farm/grid/sample.js";
+import { checkSweep, type SweepOptions as GridSettings } from "../farm/sweep/sweep.js";
+import { judgeSweep, type JudgedSweep as Swept } from "../research/judge.js";
+import { checkPbo, type PboOptions } from "../research/pbo.js";
 import type { StrategyInput } from "../strategy/load.js";
 import type { Kind } from "./kind.js";
 import { perform, type Recorded, type StoreOptions } from "./recording.js";
+
+interface SweepSettings extends GridSettings, PboOptions {}
 
 export interface SweepOptions extends SweepSettings, StoreOptions {}
 
@@ -18,18 +17,20 @@ export type SweepSummary = Omit<Swept, "rows">;
 
 export const SWEEP: Kind<SweepSettings, Swept> = {
   name: "sweep",
-  settings: ["rank", "top", "minTrades"],
+  settings: ["rank", "top", "minTrades", "sample", "seed", "pbo", "pboBlocks"],
   resumable: true,
   sets(setup, options) {
     checkSweep(setup, options);
-    return new Sets(setup.grid, setup.terms);
+    const sets = setsOf(setup, options);
+    checkPbo(options, sets.count);
+    return sets;
   },
   execute: (setup, sets, options, checkpoints) =>
-    withFarm(options, (farm, each) => sweepSets(setup, sets, farm, each, { ...options, checkpoint: checkpoints(0) })),
+    withFarm(options, (farm, each) => judgeSweep(setup, sets, farm, each, { ...options, checkpoint: checkpoints(0) })),
   summarise: ({ rows: _, ...summary }) => summary,
 };
 
-/** Runs every set of a grid on worker threads, and ranks them. */
+/** Runs every set of a grid on worker threads, ranks them, and judges the winner. */
 export function sweep(strategy: StrategyInput, options: SweepOptions): Promise<SweepResult> {
   // The threads start first, so that they load while the prices do.
   return withFarm(options, (pool) => perform(SWEEP, strategy, { ...options, pool }));

@@ -77,6 +77,12 @@ export function rankFlags(command: Command): Command {
     .option("--min-trades <count>", "leave sets with fewer trades out of the ranking", number);
 }
 
+export function sampleFlags(command: Command): Command {
+  return command
+    .option("--sample <count>", "run only this many sets, drawn at random from the grid", number)
+    .option("--seed <number>", "which draw --sample makes (default 1)", number);
+}
+
 export function workersFlag(command: Command): Command {
   return command.option("--workers <count>", "how many threads to use (default: one for each core)", number);
 }

@@ -13,6 +13,7 @@ import { runsCommand } from "./commands/runs.js";
 import { showCommand } from "./commands/show.js";
 import { sweepCommand } from "./commands/sweep.js";
 import { verifyCommand } from "./commands/verify.js";
+import { walkCommand } from "./commands/walk.js";
 import { Interrupted } from "./interrupt.js";
 import { note } from "./output/terminal.js";
 
@@ -36,6 +37,7 @@ const COMMANDS = [
   runCommand,
   sweepCommand,
   verifyCommand,
+  walkCommand,
   blueprintCommand,
   dataCommand,
   runsCommand,

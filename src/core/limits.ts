@@ -2,6 +2,9 @@
 export const LIMITS = {
   gridPoints: 100_000_000,
   axisValues: 10_000_000,
+  sampleSets: 5_000_000,
+  pboSets: 4_000_000,
+  folds: 10_000,
   variants: 1_000,
   lookback: 1_000_000,
   windowValues: 100_000_000,

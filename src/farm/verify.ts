@@ -4,13 +4,14 @@ import type { StrategyInput } from "../strategy/load.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import { type Divergence, firstDifference } from "./difference.js";
 import { type FarmOptions, forEachBounded, ProgressMeter, withFarm } from "./farming.js";
-import { Sets } from "./grid/sets.js";
+import { type SampleOptions, setsOf } from "./grid/sample.js";
+import type { Sets } from "./grid/sets.js";
 import { Setup, type SetupOptions } from "./setup.js";
 import type { Tuning } from "./sweep/coordinator.js";
 import { checkTuning } from "./sweep/tuning.js";
 import type { Farm, TaskOptions, TraceTask } from "./work/tasks.js";
 
-export interface VerifyOptions extends SetupOptions, FarmOptions, Tuning {}
+export interface VerifyOptions extends SetupOptions, FarmOptions, SampleOptions, Tuning {}
 
 export interface Difference extends Divergence {
   readonly params: ParamValues;
@@ -66,7 +67,7 @@ class Verification {
     private readonly setup: Setup,
     private readonly options: VerifyOptions,
   ) {
-    this.sets = new Sets(setup.grid, setup.terms);
+    this.sets = setsOf(setup, options);
     this.meter = new ProgressMeter(this.sets.count, options.onProgress);
   }
 

@@ -48,7 +48,7 @@ export class BatchLog {
 
   private keep(batch: Batch): void {
     this.waiting.push(batch);
-    this.bytes += batch.cells.byteLength;
+    this.bytes += batch.cells.byteLength + (batch.sums?.byteLength ?? 0);
     if (this.failure || this.bytes >= WAITING_BYTES) this.flush();
     else this.timer ??= setTimeout(() => this.commit(), LINGER_MILLIS);
   }

@@ -25,4 +25,6 @@ export const MIGRATIONS: readonly string[] = [
      cells BLOB NOT NULL -- doubles
    ) STRICT;
    CREATE INDEX store.batches_by_slab ON batches (record, part, slab, sets);`,
+  // Doubles: the block sums of a sweep with --pbo, and otherwise null.
+  "ALTER TABLE store.batches ADD COLUMN sums BLOB;",
 ];

@@ -33,6 +33,7 @@ interface BatchRow {
   readonly failures: ArrayBuffer;
   readonly positions: ArrayBuffer;
   readonly cells: ArrayBuffer;
+  readonly sums: ArrayBuffer | null;
 }
 
 /** Records and their batches. Everything is written with a checksum, and read only through it. */
@@ -110,11 +111,11 @@ export class Store<Request = unknown, Summary = unknown> {
   }
 
   addBatches(id: string, batches: readonly Batch[]): void {
-    const sql = `INSERT INTO batches (record, part, slab, sets, checksum, failures, positions, cells)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
+    const sql = `INSERT INTO batches (record, part, slab, sets, checksum, failures, positions, cells, sums)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
     this.connection.transaction(() => {
-      for (const { part, slab, positions, cells, failures } of batches) {
-        const content = [JSON.stringify(failures), bytesOf(positions), bytesOf(cells)];
+      for (const { part, slab, positions, cells, sums, failures } of batches) {
+        const content = [JSON.stringify(failures), bytesOf(positions), bytesOf(cells), sums ? bytesOf(sums) : null];
         const checksum = checksumOf(`${id} ${part} ${slab}`, ...content);
         this.connection.change(sql, id, part, slab, positions.length, checksum, ...content);
       }
@@ -122,18 +123,21 @@ export class Store<Request = unknown, Summary = unknown> {
   }
 
   batches(id: string, part: number, slab: number): Finished[] {
-    const sql = `SELECT checksum, CAST(failures AS BLOB) AS failures, positions, cells
+    const sql = `SELECT checksum, CAST(failures AS BLOB) AS failures, positions, cells, sums
                  FROM batches WHERE record = ? AND part = ? AND slab = ?`;
-    return this.connection.query<BatchRow>(sql, id, part, slab).map(({ checksum, failures, positions, cells }) => {
-      const content = [failures, positions, cells].map((blob) => new Uint8Array(blob));
-      if (checksum !== checksumOf(`${id} ${part} ${slab}`, ...content)) throw this.damaged(id);
-      return {
-        slab,
-        positions: new Int32Array(positions),
-        cells: new Float64Array(cells),
-        failures: JSON.parse(textOf(failures)),
-      };
-    });
+    return this.connection
+      .query<BatchRow>(sql, id, part, slab)
+      .map(({ checksum, failures, positions, cells, sums }) => {
+        const content = [failures, positions, cells, sums].map((blob) => blob && new Uint8Array(blob));
+        if (checksum !== checksumOf(`${id} ${part} ${slab}`, ...content)) throw this.damaged(id);
+        return {
+          slab,
+          positions: new Int32Array(positions),
+          cells: new Float64Array(cells),
+          ...(sums && { sums: new Float64Array(sums) }),
+          failures: JSON.parse(textOf(failures)),
+        };
+      });
   }
 
   /** Throws unless every batch of a record is sound. */
@@ -176,8 +180,8 @@ function toRow({ id, kind, created, ...entry }: Entry): RecordRow {
   return { id, kind, created, checksum, request, summary: entry.summary === null ? null : summary };
 }
 
-function checksumOf(...parts: (string | Uint8Array)[]): number {
-  return parts.reduce<number>((sum, part) => crc32(part, sum), 0);
+function checksumOf(...parts: (string | Uint8Array | null)[]): number {
+  return parts.reduce<number>((sum, part) => (part === null ? sum : crc32(part, sum)), 0);
 }
 
 function textOf(blob: ArrayBuffer): string {

@@ -46,6 +46,9 @@ export interface SourceResult {
   readonly costs: number | null;
 }
 
+/** What closing each source's open trade at its last close would cost. `money` is 0 without a money account. */
+export type ExitCosts = Readonly<Record<string, { readonly pips: number; readonly money: number }>>;
+
 const BARRED_SIDES = { both: 0, long: -1, short: 1 };
 
 /**
@@ -144,6 +147,16 @@ export class Broker implements Behaviour {
       return [name, { trades, netPips, costsPips, profit: money(LegFigure.Money), costs: money(LegFigure.MoneyCosts) }];
     });
     return Object.fromEntries(results);
+  }
+
+  exitCosts(): ExitCosts {
+    const { entries, figures, ticksPerPip } = this.select();
+    const costs = this.floor.legs.map(({ name }, leg) => {
+      entries.writeLegSummary(leg);
+      const money = this.floor.terms.cash === undefined ? 0 : figures[LegFigure.MoneyExitCosts];
+      return [name, { pips: figures[LegFigure.PipsExitCosts] / (ticksPerPip || 1), money }];
+    });
+    return Object.fromEntries(costs);
   }
 
   protected select(): Machine {

@@ -20,6 +20,11 @@ export interface Metric<N extends string = string> {
 
 const DAYS_A_YEAR = 365.25;
 
+/** How many days with bars a year has, at the rate of `days` among `spanned` calendar days. */
+export function daysAYear(days: number, spanned: number): number {
+  return (DAYS_A_YEAR * days) / spanned;
+}
+
 const pips =
   (figure: Figure) =>
   (f: Figures): number =>
@@ -27,7 +32,7 @@ const pips =
 const netPips = pips(Figure.Pips);
 const years = (f: Figures): number => f[Figure.DaysSpanned] / DAYS_A_YEAR;
 const yearly = (f: Figures, ratio: number): number =>
-  ratio * Math.sqrt((DAYS_A_YEAR * f[Figure.Days]) / f[Figure.DaysSpanned]);
+  ratio * Math.sqrt(daysAYear(f[Figure.Days], f[Figure.DaysSpanned]));
 const yearlyGrowth = (f: Figures, cash = 0): number =>
   portablePow()(Math.max(f[Figure.Main] / cash, 0), 1 / years(f)) - 1;
 

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { InputError } from "../../core/errors.js";
 import { withOutputs } from "../output/files.js";
 import { ID_HELP, type ReopenFlags, reopenFlags, resumably } from "../registry.js";
 
@@ -7,7 +8,7 @@ interface ResumeFlags extends ReopenFlags {
 }
 
 export function resumeCommand(program: Command): void {
-  reopenFlags(program.command("resume").description("finish a sweep that was cut short"))
+  reopenFlags(program.command("resume").description("finish a sweep or a walk that was cut short"))
     .argument("[id]", `${ID_HELP} (default: the latest unfinished one)`)
     .option("--out <file>", "write a CSV row for each set, in grid order")
     .action(action);
@@ -20,11 +21,14 @@ async function action(id: string | undefined, flags: ResumeFlags): Promise<void>
     import("../reopening.js"),
   ]);
   const record = await readRecord(id, flags);
+  if (flags.out !== undefined && record.kind === "walk")
+    throw new InputError(`${record.id} is a walk, and only a sweep has rows to write; drop --out`);
   const result = await withOutputs({ out: flags.out }, async (files) => {
     protectRecord(files, record, flags);
     const options = reopenOptions(record, flags);
     const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
     return resumably(flags, (control) => resume(record.id, { ...options, ...control, onRows }));
   });
-  (await import("../output/sweep.js")).printSweep(result, flags.json);
+  if ("folds" in result) (await import("../output/walk.js")).printWalk(result, flags.json);
+  else (await import("../output/sweep.js")).printSweep(result, flags.json);
 }

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import type { SampleOptions } from "../../farm/grid/sample.js";
 import type { RankOptions } from "../../farm/sweep/ranking.js";
-import { number, rankFlags, type SetupFlags, setupFlags, workersFlag } from "../flags.js";
+import type { PboOptions } from "../../research/pbo.js";
+import { number, rankFlags, type SetupFlags, sampleFlags, setupFlags, workersFlag } from "../flags.js";
 import { withOutputs } from "../output/files.js";
 import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
 
-interface SweepFlags extends SetupFlags, RankOptions, RecordFlags {
+interface SweepFlags extends SetupFlags, RankOptions, SampleOptions, PboOptions, RecordFlags {
   readonly workers?: number;
   readonly out?: string;
 }
@@ -16,7 +18,9 @@ export function sweepCommand(program: Command): void {
     program.command("sweep").description("backtest every set of a grid, and rank them"),
     GRID_HELP,
   );
-  rankFlags(workersFlag(command.optionsGroup("Sweep:")))
+  sampleFlags(rankFlags(workersFlag(command.optionsGroup("Sweep:"))))
+    .option("--pbo", "add the probability of backtest overfitting")
+    .option("--pbo-blocks <count>", "how many blocks --pbo cuts the days into (default 16)", number)
     .option("--top <count>", "how many of the best sets to show (default 10)", number)
     .option("--out <file>", "write a CSV row for each set, in grid order");
   recordFlags(command).action(action);
@@ -24,16 +28,15 @@ export function sweepCommand(program: Command): void {
 
 async function action(name: string, flags: SweepFlags): Promise<void> {
   const { withFarm } = await import("../../farm/farming.js");
-  const { workers, rank, top, minTrades, out } = flags;
+  const { workers, rank, top, minTrades, sample, seed, pbo, pboBlocks, out } = flags;
+  const settings = { rank, top, minTrades, sample, seed, pbo, pboBlocks, store: storeOf(flags) };
   // The threads start first, so that they load while everything else does.
   const result = await withFarm({ workers }, (pool) =>
     withOutputs({ out }, async (files) => {
       const [{ sweep }, { invocation }] = await Promise.all([import("../../api/sweep.js"), import("../invocation.js")]);
       const { strategy, options } = invocation(name, flags, files);
       const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
-      return resumably(flags, (control) =>
-        sweep(strategy, { ...options, ...control, pool, rank, top, minTrades, onRows, store: storeOf(flags) }),
-      );
+      return resumably(flags, (control) => sweep(strategy, { ...options, ...control, ...settings, pool, onRows }));
     }),
   );
   (await import("../output/sweep.js")).printSweep(result, flags.json);

@@ -69,7 +69,7 @@ const TRADE_COLUMNS: readonly (keyof Trade)[] = [
 ];
 const MONEY_COLUMNS: readonly (keyof Trade)[] = ["units", "profit", "costs"];
 
-export function writeTrades(file: OutputFile, { trades, equity }: RunResult): void {
+export function writeTrades(file: OutputFile, { trades, equity }: Pick<RunResult, "trades" | "equity">): void {
   const columns = TRADE_COLUMNS.filter((name) => equity.money || !MONEY_COLUMNS.includes(name));
   const texts = new Map<unknown, string>();
   // The few distinct texts are quoted once each.

@@ -1,18 +1,25 @@
 import type { Shown } from "../../api/show.js";
 import { formatCount } from "../../core/limits.js";
+import { judgementLines } from "./judgement.js";
 import { metricLines, PRICE_UNITS_NOTE, plural, rankedLines } from "./results.js";
 import { print, table } from "./terminal.js";
+import { walkLines } from "./walk.js";
 
 export function printRecord(shown: Shown): void {
   print(
     `${shown.id}: a ${shown.kind} of ${shown.strategy}, started ${shown.created.slice(0, 19)}Z`,
     ...requestLines(shown),
     "",
-    ...(shown.kind === "sweep" ? sweepLines(shown) : metricLines(shown.metrics, shown.unit)),
+    ...resultLines(shown),
     "",
     ...(shown.unit === "price" ? [PRICE_UNITS_NOTE] : []),
     `digest ${shown.digest}`,
   );
+}
+
+function resultLines(shown: Shown): string[] {
+  if (shown.kind === "sweep") return [...sweepLines(shown), ...judgementLines(shown)];
+  return shown.kind === "walk" ? walkLines(shown) : metricLines(shown.metrics, shown.unit);
 }
 
 function requestLines({ request: { strategy, data, params, options, versions } }: Shown): string[] {

@@ -3,6 +3,7 @@ import type { SweepSummary } from "../../api/sweep.js";
 import { RunError } from "../../core/errors.js";
 import { formatCount } from "../../core/limits.js";
 import { describeParams } from "../../farm/grid/grid.js";
+import { judgementLines } from "./judgement.js";
 import { PRICE_UNITS_NOTE, plural, rankedLines } from "./results.js";
 import { print, printJson } from "./terminal.js";
 
@@ -16,6 +17,7 @@ export function printSweep(result: SweepSummary & Recorded & { readonly rows?: u
       `${strategy}: ${plural(sets, "set")}${failed > 0 ? `, ${formatCount(failed)} failed` : ""}, ranked by ${rank}`,
       "",
       ...rankedLines(top, rank, unit),
+      ...judgementLines(summary),
       "",
       ...(unit === "price" ? [PRICE_UNITS_NOTE] : []),
       ...(id ? [`stored as ${id}`] : []),

@@ -4,6 +4,7 @@ import { LIMITS } from "../../core/limits.js";
 import {
   type BatchResult,
   type Farm,
+  type FarmTask,
   type Job,
   type ResultOf,
   rowOf,
@@ -45,7 +46,21 @@ export class Pool implements Farm {
     return [...this.threads.statuses.values()];
   }
 
-  async run<T extends Task>(task: T, options: TaskOptions = {}): Promise<ResultOf<T>> {
+  async run<T extends FarmTask>(task: T, options: TaskOptions = {}): Promise<ResultOf<T>> {
+    if (task.kind !== "halves") return this.runSets(task, options) as Promise<ResultOf<T>>;
+    // It runs no code of the user's, so there is nobody to blame for a loss.
+    for (let strikes = 1; ; strikes++) {
+      const outcome = await this.threads.attempt(task, [], options).catch(keepLoss);
+      if (!(outcome instanceof WorkerLost)) return outcome as ResultOf<T>;
+      if (strikes >= STRIKES) throw new RunError(`the ranking for --pbo ${outcome.message} ${STRIKES} times`);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.threads.close();
+  }
+
+  private async runSets<T extends Task>(task: T, options: TaskOptions): Promise<ResultOf<T>> {
     const culprits = this.culprits.get(task.job) ?? new Culprits(task.job);
     this.culprits.set(task.job, culprits);
     for (let strikes = 1; ; strikes++) {
@@ -68,10 +83,6 @@ export class Pool implements Farm {
         return join(first, await this.run(slice(task, half, task.sets), options), half) as ResultOf<T>;
       }
     }
-  }
-
-  close(): Promise<void> {
-    return this.threads.close();
   }
 
   private async crashesAlone(
@@ -101,12 +112,10 @@ function slice<T extends Task>(task: T, from: number, to: number): T {
 
 function join(first: BatchResult | TraceResult, second: typeof first, offset: number): typeof first {
   if ("traces" in first) return { ...first, traces: [...first.traces, ...(second as TraceResult).traces] };
-  const { metrics, failures } = second as BatchResult;
-  const joined = new Float64Array(first.metrics.length + metrics.length);
-  joined.set(first.metrics);
-  joined.set(metrics, first.metrics.length);
+  const { metrics, sums, failures } = second as BatchResult;
   return {
-    metrics: joined,
+    metrics: Float64Array.from([...first.metrics, ...metrics]),
+    sums: Float64Array.from([...first.sums, ...sums]),
     failures: [...first.failures, ...failures.map(([set, why]) => [set + offset, why] as const)],
   };
 }

@@ -1,8 +1,8 @@
 import type { Ban } from "../work/bans.js";
-import type { Task } from "../work/tasks.js";
+import type { FarmTask } from "../work/tasks.js";
 
 /** A task on its way to a thread. */
-export interface Envelope<T extends Task = Task> {
+export interface Envelope<T extends FarmTask = FarmTask> {
   readonly id: number;
   readonly task: T;
   readonly pulse: Int32Array;

@@ -7,6 +7,7 @@ import { catalogWith } from "../../nodes/catalog.js";
 import type { Code } from "../../strategy/code.js";
 import { runBatch } from "../work/batch.js";
 import { engineFault, type TaskContext } from "../work/context.js";
+import { runHalves } from "../work/halves.js";
 import type { BatchResult, TraceResult } from "../work/tasks.js";
 import { runTraces } from "../work/trace.js";
 import type { Control, Envelope, Reply } from "./protocol.js";
@@ -35,6 +36,7 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
     };
     try {
       tick(0);
+      if (task.kind === "halves") return { result: runHalves(task, tick) } satisfies Reply<unknown>;
       const context: TaskContext = { catalog: await catalogFor(task.job.code, pulse), monitor: pulse, bans, tick };
       return byTransfer(
         task.kind === "batch" ? runBatch(task, context) : { thread: `${threadId}`, traces: runTraces(task, context) },
@@ -69,7 +71,7 @@ async function catalogFor(code: Code | undefined, pulse: Pulse): Promise<Catalog
 function byTransfer(result: BatchResult | TraceResult): unknown {
   const arrays =
     "metrics" in result
-      ? [result.metrics]
+      ? [result.metrics, result.sums]
       : result.traces.flatMap(({ equity, signals }) => [
           ...Object.values(equity),
           ...signals.flatMap((it) => [it.values, it.emitted]),

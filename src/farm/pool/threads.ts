@@ -4,7 +4,7 @@ import { type Endpoint, expose } from "comlink";
 import { Piscina, queueOptionsSymbol } from "piscina";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
 import type { Ban } from "../work/bans.js";
-import type { ResultOf, Task, TaskOptions } from "../work/tasks.js";
+import type { FarmTask, ResultOf, TaskOptions } from "../work/tasks.js";
 import type { Control, Envelope, Reply } from "./protocol.js";
 import { Pulse } from "./pulse.js";
 
@@ -71,7 +71,7 @@ export class Threads {
     this.piscina.on("message", (message) => message?.auraControl && this.listen(message.auraControl));
   }
 
-  async attempt<T extends Task>(task: T, bans: readonly Ban[], options: TaskOptions): Promise<ResultOf<T>> {
+  async attempt<T extends FarmTask>(task: T, bans: readonly Ban[], options: TaskOptions): Promise<ResultOf<T>> {
     const { signal, avoid, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
     signal?.throwIfAborted();
     if (this.closed) throw new RunError("the pool is closed; make a new one");
@@ -80,7 +80,7 @@ export class Threads {
     const kill = new AbortController();
     const envelope: Envelope<T> = { id, task, pulse: pulse.words, bans };
     const running = this.piscina.run({ ...envelope, [queueOptionsSymbol]: { avoid } }, { signal: kill.signal });
-    const watchdog = task.job.code && watch(pulse, timeout, kill);
+    const watchdog = "job" in task && task.job.code ? watch(pulse, timeout, kill) : undefined;
     const cancel = (): void => {
       pulse.cancel();
       const grace = setTimeout(() => kill.abort(), GRACE_MS).unref();

@@ -2,6 +2,7 @@ import { forEachBounded, type ProgressMeter } from "../farming.js";
 import type { Sets, Slab } from "../grid/sets.js";
 import { Tiler } from "../grid/tiles.js";
 import type { Setup } from "../setup.js";
+import { type Blocks, sumsPerSet } from "../work/blocks.js";
 import type { BatchTask, Farm, TaskOptions } from "../work/tasks.js";
 import { type Finished, OpenSlab } from "./open-slab.js";
 import type { Layout, Rows } from "./rows.js";
@@ -46,9 +47,9 @@ export class Coordinator {
     private readonly setup: Setup,
     private readonly sets: Sets,
     private readonly layout: Layout,
-    private readonly onRows: (rows: Rows) => void,
+    private readonly onRows: (rows: Rows, sums: Float64Array) => void,
     private readonly meter: ProgressMeter,
-    private readonly options: Tuning & { readonly checkpoint?: Checkpoint },
+    private readonly options: Tuning & { readonly checkpoint?: Checkpoint; readonly blocks?: Blocks },
   ) {
     const { variants, axes, width } = setup.grid;
     const values = axes.map((axis) => axis.values);
@@ -68,7 +69,7 @@ export class Coordinator {
 
   private *batches(farm: Farm): Generator<Batch> {
     for (const slab of this.sets.slabs(SLAB_SETS)) {
-      const open = new OpenSlab(this.layout, slab.first, slab.count);
+      const open = new OpenSlab(this.layout, slab.first, slab.count, sumsPerSet(this.options.blocks));
       this.open.push(open);
       for (const batch of this.options.checkpoint?.recall(slab.first) ?? []) open.place(batch);
       this.undealt -= slab.count - open.missing;
@@ -108,15 +109,16 @@ export class Coordinator {
       sets,
       rows,
       blockSize: this.options.blockSize,
+      blocks: this.options.blocks,
     };
-    const { metrics, failures } = await farm.run(task, {
+    const { metrics, sums, failures } = await farm.run(task, {
       ...options,
       onProgress: (share) => meter.update(task, share * sets),
     });
     options.signal?.throwIfAborted();
 
     const cells = wholeRows(layout, sets, rows, metrics);
-    const finished = { slab: slab.first, positions, cells, failures };
+    const finished = { slab: slab.first, positions, cells, sums: task.blocks && sums, failures };
     this.options.checkpoint?.keep(finished);
     open.place(finished);
     this.computed += sets;
@@ -125,7 +127,10 @@ export class Coordinator {
   }
 
   private flush(): void {
-    while (this.open[0]?.missing === 0) this.onRows((this.open.shift() as OpenSlab).toRows());
+    while (this.open[0]?.missing === 0) {
+      const slab = this.open.shift() as OpenSlab;
+      this.onRows(slab.toRows(), slab.sums);
+    }
   }
 }
 

@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import type { MetricName } from "../../trading/metrics.js";
 import { bytesOf } from "../digest.js";
 import { type FarmOptions, ProgressMeter } from "../farming.js";
+import type { SampleOptions } from "../grid/sample.js";
 import type { Sets } from "../grid/sets.js";
 import type { Setup, SetupOptions } from "../setup.js";
+import type { Blocks } from "../work/blocks.js";
 import type { Farm, TaskOptions, Trace } from "../work/tasks.js";
 import { auditWinner, guardPrices } from "./audit.js";
 import { type Checkpoint, Coordinator, type Tuning } from "./coordinator.js";
@@ -11,7 +13,7 @@ import { Ranking, type RankOptions } from "./ranking.js";
 import { layoutOf, type Row, Rows } from "./rows.js";
 import { checkTuning } from "./tuning.js";
 
-export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, Tuning {
+export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, SampleOptions, Tuning {
   /** Hears the rows as they come, in grid order. The result then keeps none, so memory stays flat. */
   readonly onRows?: (rows: Rows) => void;
 }
@@ -34,7 +36,14 @@ export interface SweepResult {
   readonly rows: Rows;
 }
 
-const FAILURES_KEPT = 10;
+export interface SweepSetsOptions extends Omit<SweepOptions, keyof SetupOptions> {
+  readonly checkpoint?: Checkpoint;
+  /** Asks for each set's block sums, which `observe` hears with its row. They are no part of the digest. */
+  readonly blocks?: Blocks;
+  readonly observe?: (rows: Rows, sums: Float64Array) => void;
+}
+
+export const FAILURES_KEPT = 10;
 
 /** Throws now what `sweepSets` would throw for these options. */
 export function checkSweep(setup: Setup, options: RankOptions & Tuning): void {
@@ -56,7 +65,7 @@ export async function sweepSets(
   sets: Sets,
   farm: Farm,
   each: TaskOptions,
-  options: Omit<SweepOptions, keyof SetupOptions> & { readonly checkpoint?: Checkpoint },
+  options: SweepSetsOptions,
 ): Promise<Swept> {
   checkTuning(options);
   const layout = layoutOf(setup);
@@ -65,9 +74,10 @@ export async function sweepSets(
   const kept: Rows[] = [];
   const failures: Row[] = [];
   let failed = 0;
-  const onRows = (rows: Rows): void => {
+  const onRows = (rows: Rows, sums: Float64Array): void => {
     hash.update(bytesOf(rows.cells));
     ranking.add(rows);
+    options.observe?.(rows, sums);
     for (const set of rows.errors.keys()) if (failed++ < FAILURES_KEPT) failures.push(rows.at(set - rows.first));
     if (options.onRows) options.onRows(rows);
     else kept.push(rows);

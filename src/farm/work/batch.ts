@@ -5,6 +5,7 @@ import type { Template } from "../../engine/template.js";
 import type { Broker } from "../../trading/broker.js";
 import { feedsFor } from "../../trading/feeds.js";
 import { measure, metricsFor } from "../../trading/metrics.js";
+import { blockJournal, sumsPerSet } from "./blocks.js";
 import { describeFailure, programFor, type TaskContext } from "./context.js";
 import { type BatchResult, type BatchTask, rowOf } from "./tasks.js";
 import { watch } from "./watch.js";
@@ -19,23 +20,28 @@ export function runBatch(task: BatchTask, context: TaskContext): BatchResult {
   const width = metricsFor(cash !== undefined).length;
   const metrics = new Float64Array(task.sets * width).fill(Number.NaN);
   const all = Array.from({ length: task.sets }, (_, set) => set);
-  const failures = runSets(task, all, context, (set, broker) =>
-    measure(broker.summarise(), cash, metrics, set * width),
-  );
+  const { blocks } = task;
+  const sums = new Float64Array(task.sets * sumsPerSet(blocks));
+  const failures = runSets(task, all, context, {
+    onStart: blocks && ((set, broker) => broker.keep(blockJournal(blocks, sums, set))),
+    onResult: (set, broker) => measure(broker.summarise(), cash, metrics, set * width),
+  });
 
   // Which node is seen to fail first, and at which bar, depends on the block size and on what was shared.
   // So failed sets run again on fixed terms, and their errors are the same in any batch.
   const inquest = { ...context, tick: () => context.tick(1) };
-  const described = runSets({ ...task, blockSize: INQUEST_BLOCK }, [...failures.keys()], inquest, () => {}, unshared);
-  return { metrics: canonicalise(metrics), failures: [...new Map([...failures, ...described])] };
+  const described = runSets({ ...task, blockSize: INQUEST_BLOCK }, [...failures.keys()], inquest, {}, unshared);
+  return { metrics: canonicalise(metrics), sums, failures: [...new Map([...failures, ...described])] };
 }
+
+type Visitor = (set: number, broker: Broker) => void;
 
 /** Runs some of a task's sets, in as many passes as their windows need, and returns why each failed one did. */
 function runSets(
   task: BatchTask,
   sets: readonly number[],
   context: TaskContext,
-  onResult: (set: number, broker: Broker) => void,
+  { onStart, onResult }: { onStart?: Visitor; onResult?: Visitor },
   adapt = (template: Template): Template => template,
 ): Map<number, string> {
   const { job, blockSize } = task;
@@ -49,13 +55,15 @@ function runSets(
     const { template, supervisor } = watch(adapt(weighed), task, waiting, context, "block");
     const executor = new BlockExecutor(template, { blockSize, supervisor });
     const count = fill(executor, task, waiting, load);
+    const brokerOf = (i: number): Broker => executor.behaviour(i, program.broker) as Broker;
+    if (onStart) for (let i = 0; i < count; i++) if (!executor.failure(i)) onStart(waiting[i], brokerOf(i));
     executor.run(feedsFor(program.intakes, job.timeline), cycles, (done) =>
       context.tick((first + (count * done) / cycles) / sets.length),
     );
     waiting.slice(0, count).forEach((set, i) => {
       const failure = executor.failure(i);
       if (failure) failures.set(set, describeFailure(failure, job, template));
-      else onResult(set, executor.behaviour(i, program.broker) as Broker);
+      else onResult?.(set, brokerOf(i));
     });
     first += count;
   }

@@ -1,7 +1,6 @@
 import type { Column } from "../../core/column.js";
 import { canonicalise, isWide, type ScalarKind } from "../../core/scalar.js";
 import type { Lane } from "../../engine/block/lane.js";
-import { Figure } from "../../trading/assembly/protocol.js";
 import type { Broker } from "../../trading/broker.js";
 import type { TradeRecord } from "../../trading/journal.js";
 import { measure, metricsFor } from "../../trading/metrics.js";
@@ -79,10 +78,6 @@ export class AccountRecorder {
     const figures = broker.summarise();
     const metrics = new Float64Array(metricsFor(cash !== undefined).length);
     measure(figures, cash, metrics, 0);
-    const exitCosts = {
-      pips: figures[Figure.PipsExitCosts] / figures[Figure.TicksPerPip],
-      money: cash === undefined ? 0 : figures[Figure.MainExitCosts],
-    };
     broker.noteOpenTrades();
     return {
       metrics: canonicalise(metrics),
@@ -94,7 +89,7 @@ export class AccountRecorder {
       },
       trades: this.trades,
       sources: broker.bySource(),
-      exitCosts,
+      exitCosts: broker.exitCosts(),
       signals,
     };
   }
@@ -109,7 +104,7 @@ export function failedTrace(error: string): Trace {
     equity: { cycles: new Int32Array(0), pips: none(), money: none() },
     trades: [],
     sources: {},
-    exitCosts: { pips: 0, money: 0 },
+    exitCosts: {},
     signals: [],
   };
 }

@@ -2,9 +2,11 @@ import type { Prices } from "../../core/prices.js";
 import type { Blueprint } from "../../engine/blueprint/types.js";
 import type { Timeline, TimeWindow } from "../../engine/timeline/timeline.js";
 import type { Code } from "../../strategy/code.js";
-import type { SourceResult } from "../../trading/broker.js";
+import type { ExitCosts, SourceResult } from "../../trading/broker.js";
 import type { TradeRecord } from "../../trading/journal.js";
 import type { Terms } from "../../trading/terms.js";
+import type { Blocks } from "./blocks.js";
+import type { HalvesResult, HalvesTask } from "./halves.js";
 
 /** All that a worker needs to run sets of one blueprint. The big parts are in shared memory, so it is cheap to send. */
 export interface Job {
@@ -30,11 +32,15 @@ interface TaskBase {
 /** Runs sets on the block executor for their metrics alone. */
 export interface BatchTask extends TaskBase {
   readonly kind: "batch";
+  /** Asks for block sums of the daily results as well. */
+  readonly blocks?: Blocks;
 }
 
 export interface BatchResult {
   /** A row of metrics for each set; NaN is null, and a failed set's row is all NaN. */
   readonly metrics: Float64Array;
+  /** Each set's block sums; empty unless the task had `blocks`. */
+  readonly sums: Float64Array;
   /** The failed sets' numbers within the batch, and why. */
   readonly failures: readonly (readonly [number, string])[];
 }
@@ -43,8 +49,8 @@ export interface BatchResult {
 export interface TraceTask extends TaskBase {
   readonly kind: "trace";
   readonly executor: "block" | "sim";
-  /** `days` keeps only the daily results; `plots` adds equity, trades and plots; `nodes` has every node for the plots. */
-  readonly detail: "days" | "plots" | "nodes";
+  /** `days` keeps only the daily results; `equity` adds equity and trades, `plots` the plots too, and `nodes` every node. */
+  readonly detail: "days" | "equity" | "plots" | "nodes";
 }
 
 /** What one output emitted, by cycle. */
@@ -64,8 +70,7 @@ export interface Trace {
   readonly equity: { readonly cycles: Int32Array; readonly pips: Float64Array; readonly money: Float64Array };
   readonly trades: readonly TradeRecord[];
   readonly sources: Readonly<Record<string, SourceResult>>;
-  /** What closing the trades that are still open would cost. */
-  readonly exitCosts: { readonly pips: number; readonly money: number };
+  readonly exitCosts: ExitCosts;
   readonly signals: readonly Signal[];
 }
 
@@ -75,8 +80,10 @@ export interface TraceResult {
   readonly traces: readonly Trace[];
 }
 
+/** A task that runs sets. */
 export type Task = BatchTask | TraceTask;
-export type ResultOf<T extends Task> = T extends BatchTask ? BatchResult : TraceResult;
+export type FarmTask = Task | HalvesTask;
+export type ResultOf<T extends FarmTask> = { batch: BatchResult; trace: TraceResult; halves: HalvesResult }[T["kind"]];
 
 export interface TaskOptions {
   readonly signal?: AbortSignal;
@@ -92,7 +99,7 @@ export interface TaskOptions {
 export interface Farm {
   /** How many tasks it runs at once. */
   readonly workers: number;
-  run<T extends Task>(task: T, options?: TaskOptions): Promise<ResultOf<T>>;
+  run<T extends FarmTask>(task: T, options?: TaskOptions): Promise<ResultOf<T>>;
   close(): Promise<void>;
 }
 

@@ -91,7 +91,7 @@ function tapsOf(
   const { wires, nodes, groups } = template.plan;
   const written = groups.flat().filter((node) => node < job.blueprint.nodes.length);
   const everyNode = written.flatMap((node) => nodes[node].outputs.map((wire) => [wires[wire].label, wire] as const));
-  const wanted = { days: [], plots: [...plots], nodes: everyNode }[detail];
+  const wanted = { days: [], equity: [], plots: [...plots], nodes: everyNode }[detail];
   return wanted.map(([label, wire]) => ({
     wire,
     recorder: new SignalRecorder(label, wires[wire].kind, job.timeline.cycles),

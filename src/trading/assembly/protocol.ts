@@ -62,12 +62,10 @@ export enum Figure {
   Pips,
   PipsDeepest,
   PipsCosts,
-  PipsExitCosts,
   Main,
   MainDeepest,
   MainLongest,
   MainCosts,
-  MainExitCosts,
   Trades,
   Wins,
   Won,
@@ -91,6 +89,9 @@ export enum LegFigure {
   PipsCosts,
   Money,
   MoneyCosts,
+  /** What closing the open trade at the last close would cost. */
+  PipsExitCosts,
+  MoneyExitCosts,
 }
 
 /** Where `writeStanding` leaves what one source holds and has ordered. */

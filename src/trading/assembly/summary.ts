@@ -37,8 +37,8 @@ export function writeSummary(): void {
   out[Figure.MainDeepest] = main.deepest;
   out[Figure.MainLongest] = main.longest;
   out[Figure.DaysSpanned] = tape().lastDay - tape().firstDay + 1;
-  writeCosts(pips(), Figure.PipsCosts, Figure.PipsExitCosts, false);
-  writeCosts(books.main, Figure.MainCosts, Figure.MainExitCosts, books.hasMoney);
+  out[Figure.PipsCosts] = costsIn(pips());
+  out[Figure.MainCosts] = costsIn(books.main);
   writeTrades();
   writeDays(main.last);
   writeBuyAndHold();
@@ -51,6 +51,8 @@ export function writeLegSummary(leg: i32): void {
   out[LegFigure.PipsCosts] = stakeOf(leg, pips()).costs;
   out[LegFigure.Money] = stakeOf(leg, money()).total + money().floating(leg, lastClose(leg));
   out[LegFigure.MoneyCosts] = stakeOf(leg, money()).costs;
+  out[LegFigure.PipsExitCosts] = exitCosts(leg, pips(), 0);
+  out[LegFigure.MoneyExitCosts] = exitCosts(leg, money(), marketOf(leg).fee);
 }
 
 export function noteOpenTrades(): void {
@@ -59,16 +61,15 @@ export function noteOpenTrades(): void {
   }
 }
 
-function writeCosts(ledger: Ledger, paid: Figure, toExit: Figure, withFees: bool): void {
-  const out = figures();
-  out[paid] = 0;
-  out[toExit] = 0;
-  for (let leg = 0; leg < legCount(); leg++) {
-    const stake = stakeOf(leg, ledger);
-    out[paid] += stake.costs;
-    if (positionOf(leg).side === 0) continue;
-    out[toExit] += abs(stake.slope) * positionOf(leg).toll(lastClose(leg)) + (withFees ? marketOf(leg).fee : 0);
-  }
+function costsIn(ledger: Ledger): f64 {
+  let costs = 0.0;
+  for (let leg = 0; leg < legCount(); leg++) costs += stakeOf(leg, ledger).costs;
+  return costs;
+}
+
+function exitCosts(leg: i32, ledger: Ledger, fee: f64): f64 {
+  if (positionOf(leg).side === 0) return 0;
+  return abs(stakeOf(leg, ledger).slope) * positionOf(leg).toll(lastClose(leg)) + fee;
 }
 
 function writeTrades(): void {

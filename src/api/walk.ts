@@ -1,0 +1,47 @@
+import { withFarm } from "../farm/farming.js";
+import { setsOf } from "../farm/grid/sample.js";
+import { checkSweep } from "../farm/sweep/sweep.js";
+import { planFolds } from "../research/folds.js";
+import { Walk, type WalkOptions as WalkSettings } from "../research/walk.js";
+import type { Walked } from "../research/walk-result.js";
+import type { StrategyInput } from "../strategy/load.js";
+import type { Kind } from "./kind.js";
+import { perform, type Recorded, type StoreOptions } from "./recording.js";
+
+export interface WalkOptions extends WalkSettings, StoreOptions {}
+
+export interface WalkResult extends Walked, Recorded {}
+
+export type WalkSummary = Omit<Walked, "equity" | "trades">;
+
+export function summariseWalk<T extends Walked>({
+  equity: _,
+  trades: __,
+  ...summary
+}: T): Omit<T, "equity" | "trades"> {
+  return summary;
+}
+
+export const WALK: Kind<WalkSettings, Walked> = {
+  name: "walk",
+  settings: ["train", "test", "anchored", "rank", "minTrades", "sample", "seed"],
+  resumable: true,
+  sets(setup, options) {
+    checkSweep(setup, options);
+    planFolds(setup, options);
+    return setsOf(setup, options);
+  },
+  parts: (setup, options) => planFolds(setup, options).length,
+  execute: (setup, sets, options, checkpoints) =>
+    withFarm(options, async (farm, each) => {
+      const walker = new Walk(setup, sets, farm, each, options);
+      return { result: await walker.run(checkpoints), computed: walker.computed };
+    }),
+  summarise: summariseWalk,
+};
+
+/** Chooses parameters on each fold's past, trades them on what came next, and stitches those results together. */
+export function walk(strategy: StrategyInput, options: WalkOptions): Promise<WalkResult> {
+  // The threads start first, so that they load while the prices do.
+  return withFarm(options, (pool) => perform(WALK, strategy, { ...options, pool }));
+}

@@ -1,0 +1,57 @@
+import { summariseWalk, type WalkResult, type WalkSummary } from "../../api/walk.js";
+import { RunError } from "../../core/errors.js";
+import { describeParams } from "../../farm/grid/grid.js";
+import type { MetricName } from "../../trading/metrics.js";
+import { formatMetric, metricLines, PRICE_UNITS_NOTE, plural } from "./results.js";
+import { print, printJson, table } from "./terminal.js";
+
+/** Prints a walk's outcome, and then throws if any of its sets failed. */
+export function printWalk(result: WalkResult, json = false): void {
+  const { id, strategy, unit, digest, failed, failures } = result;
+  if (json) printJson(summariseWalk(result));
+  else {
+    const [heading, ...lines] = walkLines(result);
+    print(
+      `${strategy}: ${heading}`,
+      ...lines,
+      "",
+      ...(unit === "price" ? [PRICE_UNITS_NOTE] : []),
+      ...(id ? [`stored as ${id}`] : []),
+      `digest ${digest}`,
+    );
+  }
+  if (failed === 0) return;
+  const [{ params, error }] = failures;
+  throw new RunError(`${plural(failed, "set")} failed in training; the first, ${describeParams(params)}: ${error}`);
+}
+
+export function walkLines(walk: WalkSummary): string[] {
+  const { folds, sets, rank, anchored, train, test, metrics, unit, verdict } = walk;
+  const windows = `${anchored ? "anchored" : "rolling"}, train ${train}, test ${test}`;
+  return [
+    `${plural(folds.length, "fold")} (${windows}) of ${plural(sets, "set")}, ranked by ${rank}`,
+    "",
+    ...foldLines(walk),
+    "",
+    "Out of sample, stitched:",
+    ...metricLines(metrics, unit),
+    "",
+    verdict,
+  ];
+}
+
+function foldLines({ folds, rank, metrics, unit }: WalkSummary): string[] {
+  const names = Object.keys(folds.find((fold) => fold.params)?.params ?? {});
+  const scores = [...new Set<MetricName>([rank, "trades", "returnPct" in metrics ? "returnPct" : "netPips"])];
+  const header = ["#", "test from", ...names, `${rank} in`, ...scores.map((name) => `${name} out`), ""];
+  const idleZeros = [/T00:00:00\.000Z$/, /:00\.000Z$/].find((end) => folds.every((fold) => end.test(fold.testFrom)));
+  const rows = folds.map((fold, i) => [
+    `${i + 1}`,
+    fold.testFrom.replace(idleZeros ?? /Z$/, ""),
+    ...names.map((name) => `${fold.params?.[name] ?? "-"}`),
+    formatMetric(rank, fold.inSample?.[rank], unit),
+    ...scores.map((name) => formatMetric(name, fold.metrics?.[name], unit)),
+    fold.satOut ? `sat out: ${fold.satOut}` : fold.short ? "short" : "",
+  ]);
+  return table([header, ...rows], [1, header.length - 1]);
+}

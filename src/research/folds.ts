@@ -1,0 +1,79 @@
+import { InputError } from "../core/errors.js";
+import { formatCount, LIMITS } from "../core/limits.js";
+import { lowerBound, type Prices, type Span } from "../core/prices.js";
+import type { Setup } from "../farm/setup.js";
+import { formatTime } from "../time/iso.js";
+import { addSpan, NANOS_PER_MILLI, parseSpan } from "../time/units.js";
+import { tradedBy } from "../trading/compile.js";
+
+export interface FoldOptions {
+  /** How long each training window is, such as `90d` or `6mo`. */
+  readonly train: string;
+  /** How long each test window is, and so how far each fold lies from the last. */
+  readonly test: string;
+  /** Every training window starts where the first does, and so grows. */
+  readonly anchored?: boolean;
+}
+
+/** A fold trains from `trainFrom` to `testFrom`, and is tested from there to `testTo`. Ends are exclusive. */
+export interface Bounds {
+  readonly trainFrom: bigint;
+  readonly testFrom: bigint;
+  readonly testTo: bigint;
+  /** Whether the data or `to` cut the test window short. */
+  readonly short: boolean;
+}
+
+/** The folds that have a row to be tested on. Their bounds depend on times alone, and never on a price. */
+export function planFolds(setup: Setup, options: FoldOptions): Bounds[] {
+  const [train, test] = [parseSpan(options.train, "--train"), parseSpan(options.test, "--test")];
+  const traded = [...tradedPrices(setup).values()];
+  const { from: start = latest(traded.map(({ time }) => time[0])), to } = setup.window;
+  const dataEnd = latest(traded.map(endOf));
+  const end = earliest([dataEnd, to ?? dataEnd]);
+  const firstTest = addSpan(start, train);
+  const stepTo = (step: number): bigint => addSpan(firstTest, test, step);
+
+  const folds: Bounds[] = [];
+  for (let step = 0; ; step++) {
+    const next = earliest(traded.map(({ time }) => time[lowerBound(time, stepTo(step))] ?? end));
+    if (next >= end) break;
+    step = Math.max(step, stepsWithin(next - firstTest, test));
+    while (stepTo(step + 1) <= next) step++;
+    const [testFrom, due] = [stepTo(step), stepTo(step + 1)];
+    const trainFrom = options.anchored || step === 0 ? start : latest([start, addSpan(testFrom, train, -1)]);
+    if (folds.push({ trainFrom, testFrom, testTo: earliest([due, end]), short: due > end }) > LIMITS.folds)
+      throw new InputError(`--test ${options.test} makes more than ${formatCount(LIMITS.folds)} folds; make it longer`);
+  }
+  if (folds.length > 0) return folds;
+  throw new InputError(
+    `--train ${options.train} leaves nothing to test on, since the prices run from ${formatTime(start)} to ${formatTime(end)}; shorten it, or give more data`,
+  );
+}
+
+/** The prices of every source that any variant trades. */
+export function tradedPrices({ grid, data }: Setup): Map<string, Prices> {
+  const sources = grid.variants.flatMap(({ blueprint }) => tradedBy(blueprint));
+  return new Map(sources.map((source) => [source, data.get(source) as Prices]));
+}
+
+export function labelsWithin({ time }: Prices, from: bigint, to: bigint): BigInt64Array {
+  return time.subarray(lowerBound(time, from), lowerBound(time, to));
+}
+
+/** Just past the last label. A quote has no length. */
+function endOf({ time, barLength }: Prices): bigint {
+  const last = time[time.length - 1];
+  return latest([addSpan(last, barLength), last + NANOS_PER_MILLI]);
+}
+
+/** Lets a short span leap a long gap in the data. Months are few enough to count one by one. */
+function stepsWithin(nanos: bigint, span: Span): number {
+  const steps = "nanos" in span ? Number(nanos / span.nanos) : 0;
+  if (Number.isSafeInteger(steps + 1)) return steps;
+  throw new InputError("--test is too short for data this long; make it longer");
+}
+
+const ascending = (a: bigint, b: bigint): number => (a < b ? -1 : +(a > b));
+const earliest = (times: readonly bigint[]): bigint => times.toSorted(ascending)[0];
+const latest = (times: readonly bigint[]): bigint => times.toSorted(ascending)[times.length - 1];

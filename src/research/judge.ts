@@ -1,0 +1,55 @@
+import type { Sets } from "../farm/grid/sets.js";
+import type { Setup } from "../farm/setup.js";
+import type { Rows } from "../farm/sweep/rows.js";
+import { type SweepResult, type SweepSetsOptions, sweepSets } from "../farm/sweep/sweep.js";
+import type { Farm, TaskOptions } from "../farm/work/tasks.js";
+import { daysAYear } from "../trading/metrics.js";
+import { tradingDays } from "./calendar.js";
+import { type Deflated, deflate, undeflated } from "./deflated-sharpe.js";
+import { Spread } from "./moments.js";
+import { type Neighbourhood, surveyNeighbours, unsurveyed } from "./neighbourhood.js";
+import { normal } from "./normal.js";
+import { CrossValidation, type Pbo, type PboOptions } from "./pbo.js";
+
+/** Whether a sweep's winner is real. `pbo` and `overfitting` are there when they were asked for. */
+export interface Judgement extends Deflated, Partial<Pbo> {
+  readonly neighbourhood: Neighbourhood;
+}
+
+export interface JudgedSweep extends SweepResult, Judgement {}
+
+const NO_WINNER = "no set qualifies for the ranking";
+
+/** Sweeps, and judges the winner. */
+export async function judgeSweep(
+  setup: Setup,
+  sets: Sets,
+  farm: Farm,
+  each: TaskOptions,
+  options: SweepSetsOptions & PboOptions,
+): Promise<{ result: JudgedSweep; computed: number }> {
+  const trials = new Spread();
+  const validation = options.pbo ? new CrossValidation(setup, options.pboBlocks) : undefined;
+  const observe = (rows: Rows, sums: Float64Array): void => {
+    for (let at = rows.offsetOf("sharpe"); at < rows.cells.length; at += rows.width)
+      if (!Number.isNaN(rows.cells[at])) trials.add(rows.cells[at]);
+    validation?.add(rows, sums);
+    // The audit comes next and keeps only one core busy, which makes it the time to load.
+    if (rows.first + rows.length === sets.count) setImmediate(normal);
+  };
+  const blocks = validation?.blocks;
+  const { result, computed, winner } = await sweepSets(setup, sets, farm, each, { ...options, blocks, observe });
+
+  const { best, rank } = result;
+  const [neighbourhood, pbo] = await Promise.all([
+    best ? surveyNeighbours(setup, best, rank, farm, each) : unsurveyed(NO_WINNER),
+    validation?.finish(farm, each),
+  ]);
+  let deflated = undeflated(NO_WINNER);
+  if (best && winner) {
+    const days = tradingDays(setup.job(setup.grid.locate(best.params).variant));
+    const spanned = days[days.length - 1] - days[0] + 1;
+    deflated = deflate(best.metrics.sharpe, winner.days, daysAYear(days.length, spanned), trials);
+  }
+  return { result: { ...result, ...deflated, neighbourhood, ...pbo }, computed };
+}

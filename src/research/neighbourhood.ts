@@ -1,0 +1,84 @@
+import type { Axis } from "../farm/grid/axis.js";
+import { columnChecks } from "../farm/grid/checks.js";
+import type { Setup } from "../farm/setup.js";
+import type { Row } from "../farm/sweep/rows.js";
+import type { Farm, TaskOptions } from "../farm/work/tasks.js";
+import type { ParamValues } from "../strategy/strategy.js";
+import { findMetric, type MetricName, nameMetrics } from "../trading/metrics.js";
+
+const PLATEAU = 0.7;
+
+export interface Neighbour {
+  readonly params: ParamValues;
+  /** Its value of the ranking metric. Null if it has none, failed or was ruined. */
+  readonly value: number | null;
+}
+
+export interface Neighbourhood {
+  /** The mean share of the winner's ranking metric that its neighbours keep: 1 is all of it. */
+  readonly score: number | null;
+  readonly shape: "plateau" | "spike" | null;
+  /** The sets one step from the winner along one numeric parameter. */
+  readonly neighbours: readonly Neighbour[];
+  /** One plain sentence: what the score means, or why there is none. */
+  readonly verdict: string;
+}
+
+/** Runs the winner's neighbours afresh, so that no rows need keeping and a sample's winner has neighbours too. */
+export async function surveyNeighbours(
+  setup: Setup,
+  best: Row,
+  rank: MetricName,
+  farm: Farm,
+  each: TaskOptions,
+): Promise<Neighbourhood> {
+  const { grid } = setup;
+  const { variant } = grid.locate(best.params);
+  const rows = neighbourRows(setup, best.params, variant);
+  if (rows.length === 0) return unsurveyed("the winner has no neighbours in the grid");
+  const cells = Float64Array.from(rows.flatMap((row) => [...row]));
+  const { metrics } = await farm.run({ kind: "batch", job: setup.job(variant), sets: rows.length, rows: cells }, each);
+  const neighbours = rows.map((row, set) => {
+    const named = nameMetrics(setup.metrics, metrics, set * setup.metrics.length);
+    return { params: grid.paramsOf(row), value: named.ruined === 1 ? null : (named[rank] ?? null) };
+  });
+
+  const peak = best.metrics[rank] ?? Number.NaN;
+  const higher = findMetric(rank, setup.metrics).better === "higher";
+  if (!(peak > 0)) return { ...unsurveyed(`the winner's ${rank} is not above 0`), neighbours };
+  // Where lower is better, a sample's winner may have a neighbour at 0.
+  const shareOf = (value: number): number => (higher ? value / peak : Math.min(1, peak / value));
+  const score = neighbours.reduce((sum, { value }) => sum + (value === null ? 0 : shareOf(value)), 0) / rows.length;
+  const shape = score >= PLATEAU ? "plateau" : "spike";
+  const who = rows.length === 1 ? "its one neighbour does" : `on average its ${rows.length} neighbours do`;
+  const how = score > 0 ? `${Math.floor(100 * score)}% as well` : "no good at all";
+  return { score, shape, neighbours, verdict: `The winner stands on a ${shape}: ${who} ${how} by ${rank}.` };
+}
+
+export function unsurveyed(reason: string): Neighbourhood {
+  return { score: null, shape: null, neighbours: [], verdict: `There is no neighbourhood score: ${reason}.` };
+}
+
+function neighbourRows({ grid, terms }: Setup, params: ParamValues, variant: number): Float64Array[] {
+  const digits = grid.digitsOf(params);
+  const checks = columnChecks(grid.variants[variant], terms);
+  return grid.axes.flatMap((axis, i) =>
+    stepsFrom(axis, digits[i]).flatMap((digit) => {
+      const row = new Float64Array(grid.width);
+      // A sample checks only the sets that it draws, so a neighbour may be one that cannot run.
+      const runs = grid.write(digits.with(i, digit), row, 0) >= 0 && !checks.some((check) => check.problem(row));
+      return runs ? [row] : [];
+    }),
+  );
+}
+
+/** The positions of the next value down and up. A list may be in any order, and choices have none. */
+function stepsFrom({ values, choices }: Axis, digit: number): number[] {
+  if (choices) return [];
+  let [down, up] = [-1, -1];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < values[digit] && (down < 0 || values[i] > values[down])) down = i;
+    if (values[i] > values[digit] && (up < 0 || values[i] < values[up])) up = i;
+  }
+  return [down, up].filter((position) => position >= 0);
+}

@@ -1,0 +1,66 @@
+import { canonicalise } from "../core/scalar.js";
+import type { Equity, RunResult, Trade } from "../farm/run.js";
+import type { Trace } from "../farm/work/tasks.js";
+
+/** Out-of-sample runs laid end to end, as one account that goes flat between them. */
+export class Stitch {
+  readonly trades: Trade[] = [];
+  pips = 0;
+  /** Undefined without a money account. */
+  money: number | undefined;
+  exposedBars = 0;
+  ambiguousBars = 0;
+  private readonly pieces: Required<Equity>[] = [];
+
+  constructor(readonly cash: number | undefined) {
+    this.money = cash;
+  }
+
+  get ruined(): boolean {
+    return this.money !== undefined && this.money <= 0;
+  }
+
+  /** Appends a run that started with `money`. What is still open is closed at its last bar, and pays for that. */
+  add({ equity, trades, metrics }: RunResult, exitCosts: Trace["exitCosts"]): void {
+    const last = equity.time.length - 1;
+    const pips = equity.pips.map((value) => this.pips + value);
+    const money = equity.money?.slice() ?? new Float64Array(0);
+    for (const trade of trades) {
+      const exit = trade.open ? exitCosts[trade.source] : { pips: 0, money: 0 };
+      pips[last] -= exit.pips;
+      if (equity.money) money[last] -= exit.money;
+      this.trades.push({
+        ...trade,
+        pips: trade.pips - exit.pips,
+        costsPips: trade.costsPips + exit.pips,
+        profit: trade.profit === null ? null : trade.profit - exit.money,
+        costs: trade.costs === null ? null : trade.costs + exit.money,
+      });
+    }
+    this.exposedBars += Math.round(((metrics.exposurePct ?? 0) * pips.length) / 100);
+    this.ambiguousBars += metrics.ambiguousBars ?? 0;
+    this.pips = pips[last];
+    this.money = money.at(-1);
+    this.pieces.push({ time: equity.time, pips, money });
+  }
+
+  /** Appends bars on which nothing was held. */
+  rest(time: BigInt64Array): void {
+    const money = new Float64Array(this.money === undefined ? 0 : time.length).fill(this.money ?? 0);
+    this.pieces.push({ time, pips: new Float64Array(time.length).fill(this.pips), money });
+  }
+
+  equity(): Equity {
+    const bars = this.pieces.reduce((sum, piece) => sum + piece.time.length, 0);
+    const [time, pips] = [new BigInt64Array(bars), new Float64Array(bars)];
+    const money = this.cash === undefined ? undefined : new Float64Array(bars);
+    let at = 0;
+    for (const piece of this.pieces) {
+      time.set(piece.time, at);
+      pips.set(piece.pips, at);
+      money?.set(piece.money, at);
+      at += piece.time.length;
+    }
+    return { time, pips: canonicalise(pips), ...(money && { money: canonicalise(money) }) };
+  }
+}

@@ -1,0 +1,80 @@
+import { lowerBound } from "../core/prices.js";
+import type { Equity, Trade } from "../farm/run.js";
+import { dayOf, NANOS_PER_DAY } from "../time/units.js";
+import { Figure } from "../trading/assembly/protocol.js";
+import { type Metrics, measure, metricsFor, nameMetrics } from "../trading/metrics.js";
+import { Spread } from "./moments.js";
+import type { Stitch } from "./stitch.js";
+
+/** Gathers the figures that a broker would have for the stitched account, so that each metric keeps its one definition. */
+export function measureStitch(stitch: Stitch, equity: Equity): Metrics {
+  const { cash, trades } = stitch;
+  const { time, pips, money } = equity;
+  const figures = new Float64Array(Figure.Count).fill(Number.NaN);
+  const inPips = drawdownOf(pips);
+  const main = money ? drawdownOf(money, cash) : inPips;
+  figures[Figure.TicksPerPip] = 1;
+  figures[Figure.Marks] = time.length;
+  figures[Figure.ExposedMarks] = stitch.exposedBars;
+  figures[Figure.Ambiguous] = stitch.ambiguousBars;
+  figures[Figure.Ruined] = +stitch.ruined;
+  figures[Figure.Pips] = stitch.pips;
+  figures[Figure.PipsDeepest] = inPips.deepest;
+  figures[Figure.Main] = stitch.money ?? stitch.pips;
+  figures[Figure.MainDeepest] = main.deepest;
+  figures[Figure.MainLongest] = main.longest;
+  writeTrades(figures, trades);
+  writeDays(figures, time, money ?? pips, cash);
+
+  const names = metricsFor(cash !== undefined).map((metric) => metric.name);
+  const row = new Float64Array(names.length);
+  measure(figures, cash, row, 0);
+  return nameMetrics(
+    names,
+    row.map((value) => value + 0),
+  );
+}
+
+/** With `cash`, a fall is a share of its peak. */
+function drawdownOf(curve: Float64Array, cash?: number): { deepest: number; longest: number } {
+  let [peak, deepest, underwater, longest] = [cash ?? 0, 0, 0, 0];
+  for (const value of curve) {
+    peak = Math.max(peak, value);
+    deepest = Math.max(deepest, cash === undefined ? peak - value : 1 - value / peak);
+    underwater = value < peak ? underwater + 1 : 0;
+    longest = Math.max(longest, underwater);
+  }
+  return { deepest, longest };
+}
+
+function writeTrades(figures: Float64Array, trades: readonly Trade[]): void {
+  const total = (of: (trade: Trade) => number): number => trades.reduce((sum, trade) => sum + of(trade), 0);
+  const result = (trade: Trade): number => trade.profit ?? trade.pips;
+  figures[Figure.Trades] = trades.length;
+  figures[Figure.Wins] = total((trade) => +(result(trade) > 0));
+  figures[Figure.Won] = total((trade) => Math.max(result(trade), 0));
+  figures[Figure.Lost] = total((trade) => Math.max(-result(trade), 0));
+  figures[Figure.PipsCosts] = total((trade) => trade.costsPips);
+  figures[Figure.MainCosts] = total((trade) => trade.costs ?? trade.costsPips);
+  figures[Figure.Best] = trades.reduce((best, trade) => Math.max(best, trade.pips), -Infinity);
+  figures[Figure.Worst] = trades.reduce((worst, trade) => Math.min(worst, trade.pips), Infinity);
+}
+
+/** Days come from the whole curve, so one that two folds share counts once. */
+function writeDays(figures: Float64Array, time: BigInt64Array, curve: Float64Array, cash: number | undefined): void {
+  const results = new Spread();
+  let [opening, downside] = [cash ?? 0, 0];
+  for (let bar = 0; bar < time.length; ) {
+    bar = lowerBound(time, BigInt(dayOf(time[bar]) + 1) * NANOS_PER_DAY, bar);
+    const change = curve[bar - 1] - opening;
+    const result = cash === undefined ? change : opening > 0 ? change / opening : 0;
+    results.add(result);
+    if (result < 0) downside += result * result;
+    opening = curve[bar - 1];
+  }
+  figures[Figure.Days] = results.count;
+  figures[Figure.DaysSpanned] = dayOf(time[time.length - 1]) - dayOf(time[0]) + 1;
+  figures[Figure.DailyMean] = results.mean;
+  figures[Figure.DailyDeviation] = Math.sqrt(results.variance);
+  figures[Figure.DailyDownside] = Math.sqrt(downside / results.count);
+}

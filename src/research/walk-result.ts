@@ -1,0 +1,51 @@
+import type { Equity, Trade } from "../farm/run.js";
+import type { Row } from "../farm/sweep/rows.js";
+import type { ParamValues } from "../strategy/strategy.js";
+import type { MetricName, Metrics } from "../trading/metrics.js";
+
+export interface Fold {
+  /** ISO times. Training runs from `trainFrom` to `testFrom`, and the test from there to `testTo`. Ends are exclusive. */
+  readonly trainFrom: string;
+  readonly testFrom: string;
+  readonly testTo: string;
+  /** Whether the test window was cut short, as the last one may be. */
+  readonly short: boolean;
+  /** The winner of a sweep of the training window. Null, like both sets of metrics, if the fold sat out. */
+  readonly params: ParamValues | null;
+  /** The winner's metrics on the training window. */
+  readonly inSample: Metrics | null;
+  /** Its metrics on the test window, as a run gives them: from the starting cash, and with no charge for a last exit. */
+  readonly metrics: Metrics | null;
+  /** Why the fold stayed flat, if it did. */
+  readonly satOut?: string;
+}
+
+export interface Walked {
+  readonly strategy: string;
+  /** What the metrics named "pips" are in: pips or, with no pip size, price units. */
+  readonly unit: "pips" | "price";
+  /** How many sets each fold chose from. */
+  readonly sets: number;
+  readonly rank: MetricName;
+  readonly train: string;
+  readonly test: string;
+  readonly anchored: boolean;
+  /** The SHA-256 of every fold's rows and choice, and of the stitched equity. */
+  readonly digest: string;
+  /** Of the stitched out-of-sample account. */
+  readonly metrics: Metrics;
+  /** The mean of each metric over the folds' winners, on their training windows. */
+  readonly inSample: Metrics;
+  /** The out-of-sample Sharpe ratio over the in-sample one. Null unless the latter is above 0. */
+  readonly efficiency: number | null;
+  /** One plain sentence that compares the two. */
+  readonly verdict: string;
+  readonly folds: readonly Fold[];
+  /** How many sets failed in training, over all folds, and the first few. */
+  readonly failed: number;
+  readonly failures: readonly Row[];
+  /** The stitched account at each bar of the test windows. */
+  readonly equity: Equity;
+  /** Its trades. One marked `open` was closed by the end of its fold, and has paid for that exit. */
+  readonly trades: readonly Trade[];
+}
