@@ -67,12 +67,13 @@ function extentOf(values: Float64Array, [low, high]: number[]): number {
 
 /** Near the median, and below `highest` so that neither part is empty. */
 function middleOf(sets: Int32Array, rows: Float64Array, width: number, axis: number, highest: number): number {
-  const SAMPLES = 255;
-  // The golden ratio spreads the samples without falling into step with the grid.
-  const sample = Float64Array.from(
-    { length: SAMPLES },
-    (_, i) => rows[sets[Math.floor(((i * 0.618034) % 1) * sets.length)] * width + axis],
-  );
+  const SAMPLES = 63;
+  const sample = new Float64Array(SAMPLES);
+  for (let i = 0; i < SAMPLES; i++) {
+    // The golden ratio spreads the samples without falling into step with the grid.
+    const share = i * 0.618034 - Math.floor(i * 0.618034);
+    sample[i] = rows[sets[Math.floor(share * sets.length)] * width + axis];
+  }
   const pivot = sample.sort().findLast((value, i) => i <= SAMPLES >> 1 && value < highest);
   return pivot ?? boundsOf(sets, rows, width, axis)[0];
 }
