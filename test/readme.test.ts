@@ -5,7 +5,14 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/cli.js";
 import { blocksOf, runExamples } from "./support/doc-examples.js";
 
-const PAGES = ["README.md", "docs/cli.md", "docs/library.md", "docs/determinism.md", "docs/registry.md"];
+const PAGES = [
+  "README.md",
+  "docs/cli.md",
+  "docs/library.md",
+  "docs/determinism.md",
+  "docs/registry.md",
+  "docs/research.md",
+];
 
 test.each(PAGES)("the examples of %s print what it shows", (page) => runExamples(page));
 

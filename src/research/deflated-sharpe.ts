@@ -65,8 +65,9 @@ export function deflate(sharpe: number | null, days: Float64Array, daysAYear: nu
   const lucky = value < CONFIDENCE;
   const hurdle = luckySharpe(evidence);
   const chance = `the ${hurdle.toFixed(2)} that chance alone would give the best of ${formatCount(count)} sets`;
+  const doubt = sharpe > 0 ? "may well be luck" : "shows no edge";
   const verdict = lucky
-    ? `The winner may well be luck: its Sharpe ratio of ${sharpe.toFixed(2)} is not clearly above ${chance}.`
+    ? `The winner ${doubt}: its Sharpe ratio of ${sharpe.toFixed(2)} is not clearly above ${chance}.`
     : `The winner is unlikely to be luck: its Sharpe ratio of ${sharpe.toFixed(2)} is clearly above ${chance}.`;
   return { deflatedSharpe: value, deflation: { lucky, luckySharpe: hurdle, evidence, verdict } };
 }
