@@ -14,6 +14,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   "many-bars": () => import("./many-bars.js"),
   store: () => import("./store.js"),
   reader: () => import("./reader.js"),
+  report: () => import("./report.js"),
   startup: () => import("./startup.js"),
 };
 

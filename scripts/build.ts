@@ -1,5 +1,6 @@
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildReportPage } from "./build-report.js";
 import { buildWasm } from "./build-wasm.js";
 
 rmSync("dist", { recursive: true, force: true });
@@ -17,4 +18,5 @@ await build({
 });
 chmodSync("dist/aura.js", 0o755);
 
+await buildReportPage();
 await buildWasm();

@@ -13,8 +13,9 @@ const LAYERS: Record<string, readonly string[]> = {
   data: ["core", "time"],
   farm: ["core", "time", "engine", "nodes", "strategy", "trading", "data"],
   research: ["core", "time", "engine", "strategy", "trading", "farm"],
+  report: ["core", "time", "engine", "trading", "farm", "research"],
   store: ["core", "farm"],
-  api: ["core", "time", "engine", "strategy", "trading", "data", "farm", "research", "store"],
+  api: ["core", "time", "engine", "strategy", "trading", "data", "farm", "research", "report", "store"],
 };
 /** These sit on top and may import anything. */
 const TOP = ["cli", "index.ts", "testing", "testing.ts"];

@@ -2,6 +2,7 @@ export type { Change } from "./api/changes.js";
 export { type Comparison, compare } from "./api/compare.js";
 export { deleteRecords, type Listed, listRecords, type RegistryOptions } from "./api/records.js";
 export { type ReplayOptions, type ReplayResult, replay } from "./api/replay.js";
+export { type ReportOptions, report } from "./api/report.js";
 export type { StoredRecord } from "./api/request.js";
 export { type ResumeOptions, type ResumeResult, resume } from "./api/resume.js";
 export { type RunOptions, type RunResult, run } from "./api/run.js";

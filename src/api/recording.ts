@@ -15,6 +15,8 @@ export interface StoreOptions {
   readonly store?: string;
   /** Hears the ID of resumable work before it starts, for use if it is cut short. */
   readonly onRecord?: (id: string) => void;
+  /** Hears the result's report: one HTML page that needs no other file. */
+  readonly onReport?: (html: string) => void;
 }
 
 export interface Recorded {
@@ -50,10 +52,12 @@ export async function withStore<T>(
 
 /** Does a piece of work, and records it if a store is named. */
 export async function perform<Options extends KindOptions, Result extends Outcome>(
-  kind: Kind<Options, Result>,
+  work: Kind<Options, Result>,
   strategy: StrategyInput,
   options: Options & StoreOptions,
 ): Promise<Recorded & Result> {
+  const onReport = options?.onReport;
+  const kind = onReport ? (await import("./reporting.js")).reporting(work, onReport) : work;
   const setup = await Setup.prepare(strategy, options);
   const sets = kind.sets(setup, options);
   const execute = async (): Promise<Result> => (await kind.execute(setup, sets, options, () => undefined)).result;

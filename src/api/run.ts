@@ -4,7 +4,7 @@ import type { StrategyInput } from "../strategy/load.js";
 import type { Kind } from "./kind.js";
 import { perform, type Recorded, type StoreOptions } from "./recording.js";
 
-export interface RunOptions extends RunSettings, Pick<StoreOptions, "store"> {}
+export interface RunOptions extends RunSettings, Pick<StoreOptions, "store" | "onReport"> {}
 
 export interface RunResult extends Ran, Recorded {}
 

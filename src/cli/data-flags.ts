@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.js";
+import { flagOf } from "../core/shell.js";
 import type { ReadOptions } from "../data/options.js";
-import { bySource, collect, flagOf, NAMED } from "./per-source.js";
+import { bySource, collect, NAMED } from "./per-source.js";
 
 type TextOption = Exclude<keyof ReadOptions, "adjusted">;
 

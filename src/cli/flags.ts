@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../core/errors.js";
+import { flagOf } from "../core/shell.js";
 import type { SetupOptions } from "../farm/setup.js";
 import { type ReadFlags, readFlags, readOptions } from "./data-flags.js";
 import { note } from "./output/terminal.js";
-import { bySource, collect, flagOf, NAMED } from "./per-source.js";
+import { bySource, collect, NAMED } from "./per-source.js";
 
 export const STRATEGY_HELP = "a built-in name (sma-cross), a .ts or .js module, or a blueprint .json";
 
@@ -81,6 +82,10 @@ export function sampleFlags(command: Command): Command {
   return command
     .option("--sample <count>", "run only this many sets, drawn at random from the grid", number)
     .option("--seed <number>", "which draw --sample makes (default 1)", number);
+}
+
+export function reportFlag(command: Command): Command {
+  return command.option("--report <file>", "write a report as one HTML file");
 }
 
 export function workersFlag(command: Command): Command {

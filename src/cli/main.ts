@@ -7,6 +7,7 @@ import { compareCommand } from "./commands/compare.js";
 import { dataCommand } from "./commands/data.js";
 import { demoCommand } from "./commands/demo.js";
 import { replayCommand } from "./commands/replay.js";
+import { reportCommand } from "./commands/report.js";
 import { resumeCommand } from "./commands/resume.js";
 import { runCommand } from "./commands/run.js";
 import { runsCommand } from "./commands/runs.js";
@@ -45,6 +46,7 @@ const COMMANDS = [
   compareCommand,
   resumeCommand,
   replayCommand,
+  reportCommand,
 ];
 for (const command of COMMANDS) command(program);
 

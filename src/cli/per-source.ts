@@ -28,8 +28,3 @@ export function bySource(
   const resolved = sources.map((source) => [source, values.get(source) ?? values.get(undefined)] as const);
   return new Map(resolved.filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
-
-/** `--bar-length` for `barLength`. */
-export function flagOf(name: string): string {
-  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { StoreOptions } from "../api/recording.js";
 import { AuditError, AuraError, InputError } from "../core/errors.js";
+import { quoted } from "../core/shell.js";
 import type { FarmOptions } from "../farm/farming.js";
 import { DEFAULT_STORE } from "../store/location.js";
 import { number, workersFlag } from "./flags.js";
@@ -75,9 +76,4 @@ export async function resumably<T>(
     }
     throw error;
   }
-}
-
-/** As a shell would need it. */
-function quoted(word: string): string {
-  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { RunResult } from "../../api/run.js";
 import { formatTime } from "../../time/iso.js";
-import { type SetupFlags, setupFlags } from "../flags.js";
+import { reportFlag, type SetupFlags, setupFlags } from "../flags.js";
 import { supervised } from "../interrupt.js";
 import { withOutputs } from "../output/files.js";
 import { print, printJson } from "../output/terminal.js";
@@ -11,6 +11,7 @@ interface RunFlags extends SetupFlags, RecordFlags {
   readonly trades?: string;
   readonly equity?: string;
   readonly series?: string;
+  readonly report?: string;
 }
 
 export function runCommand(program: Command): void {
@@ -22,7 +23,7 @@ export function runCommand(program: Command): void {
     .option("--trades <file>", "write the position table as CSV")
     .option("--equity <file>", "write the equity at each bar as CSV")
     .option("--series <file>", "write the plotted streams as CSV");
-  recordFlags(command).action(action);
+  recordFlags(reportFlag(command)).action(action);
 }
 
 async function action(name: string, flags: RunFlags): Promise<void> {
@@ -30,13 +31,14 @@ async function action(name: string, flags: RunFlags): Promise<void> {
     import("../../api/run.js"),
     import("../invocation.js"),
   ]);
-  const { trades, equity, series } = flags;
-  const result = await withOutputs({ trades, equity, series }, async (files) => {
+  const { trades, equity, series, report } = flags;
+  const result = await withOutputs({ trades, equity, series, report }, async (files) => {
     const { strategy, options } = invocation(name, flags, files);
+    const onReport = files.report?.write.bind(files.report);
     const outcome = await supervised("sets", (control) =>
-      run(strategy, { ...options, ...control, store: storeOf(flags) }),
+      run(strategy, { ...options, ...control, onReport, store: storeOf(flags) }),
     );
-    if (Object.keys(files).length === 0) return outcome;
+    if (!(files.trades || files.equity || files.series)) return outcome;
     const csv = await import("../output/csv.js");
     if (files.trades) csv.writeTrades(files.trades, outcome);
     if (files.equity) csv.writeEquity(files.equity, outcome.equity);

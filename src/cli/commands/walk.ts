@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { SampleOptions } from "../../farm/grid/sample.js";
 import type { RankOptions } from "../../farm/sweep/ranking.js";
 import type { FoldOptions } from "../../research/folds.js";
-import { rankFlags, type SetupFlags, sampleFlags, setupFlags, workersFlag } from "../flags.js";
+import { rankFlags, reportFlag, type SetupFlags, sampleFlags, setupFlags, workersFlag } from "../flags.js";
 import { withOutputs } from "../output/files.js";
 import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
 import { GRID_HELP } from "./sweep.js";
@@ -11,6 +11,7 @@ interface WalkFlags extends SetupFlags, FoldOptions, RankOptions, SampleOptions,
   readonly workers?: number;
   readonly trades?: string;
   readonly equity?: string;
+  readonly report?: string;
 }
 
 export function walkCommand(program: Command): void {
@@ -26,19 +27,22 @@ export function walkCommand(program: Command): void {
     .optionsGroup("Output:")
     .option("--trades <file>", "write the out-of-sample trades as CSV")
     .option("--equity <file>", "write the stitched out-of-sample equity as CSV");
-  recordFlags(command).action(action);
+  recordFlags(reportFlag(command)).action(action);
 }
 
 async function action(name: string, flags: WalkFlags): Promise<void> {
   const { withFarm } = await import("../../farm/farming.js");
-  const { workers, train, test, anchored, rank, minTrades, sample, seed, trades, equity } = flags;
+  const { workers, train, test, anchored, rank, minTrades, sample, seed, trades, equity, report } = flags;
   const settings = { train, test, anchored, rank, minTrades, sample, seed, store: storeOf(flags) };
   // The threads start first, so that they load while everything else does.
   const result = await withFarm({ workers }, (pool) =>
-    withOutputs({ trades, equity }, async (files) => {
+    withOutputs({ trades, equity, report }, async (files) => {
       const [{ walk }, { invocation }] = await Promise.all([import("../../api/walk.js"), import("../invocation.js")]);
       const { strategy, options } = invocation(name, flags, files);
-      const walked = await resumably(flags, (control) => walk(strategy, { ...options, ...control, ...settings, pool }));
+      const onReport = files.report?.write.bind(files.report);
+      const walked = await resumably(flags, (control) =>
+        walk(strategy, { ...options, ...control, onReport, ...settings, pool }),
+      );
       if (files.trades) (await import("../output/csv.js")).writeTrades(files.trades, walked);
       if (files.equity) (await import("../output/csv.js")).writeEquity(files.equity, walked.equity);
       return walked;

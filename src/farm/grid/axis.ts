@@ -22,7 +22,7 @@ const SINGLE = new RegExp(`^${NUMBER}$`, "i");
 const RANGE = new RegExp(String.raw`^(${NUMBER})\s*\.\.\s*(${NUMBER})(?:\s*:\s*(${NUMBER}))?$`, "i");
 
 /** An axis for each of the strategy's parameters, in its order. One that is not given keeps its default. */
-export function axesOf({ name: strategy, params }: Strategy, given: ParamInputs = {}): Axis[] {
+export function axesOf({ name: strategy, params }: Pick<Strategy, "name" | "params">, given: ParamInputs = {}): Axis[] {
   const unknown = Object.keys(given).find((name) => !params.some((param) => param.name === name));
   if (unknown !== undefined) {
     const known = params.map((param) => param.name).join(", ");

@@ -1,0 +1,69 @@
+import { isAbsolute, relative, sep } from "node:path";
+import { flagOf, quoted } from "../core/shell.js";
+import type { Request } from "./request.js";
+
+/** Systems refuse a longer argument. */
+const LONGEST_WORD = 128_000;
+
+/** The command that asks for the same again from the current folder, and what it needs besides. */
+export function commandLine(kind: string, request: Request): { command: string; commandNotes: string[] } {
+  const { strategy, data, params, options } = request;
+  const sources = Object.keys(data);
+  const notes: string[] = [];
+  const standIn = (word: string, meaning: string): string => {
+    notes.push(`${word} stands for ${meaning}.`);
+    return word;
+  };
+  // A value with = in it would be read as a source's name.
+  const forSource = (flag: string, source: string, value: unknown): string[] => [
+    flag,
+    sources.length > 1 || String(value).includes("=") ? `${source}=${value}` : String(value),
+  ];
+
+  const { origin, code } = strategy;
+  const words = [
+    "aura",
+    kind,
+    origin ? nearby(origin) : standIn("STRATEGY", "a file that exports the strategy, which was made in a program"),
+  ];
+  if (origin?.endsWith(".json")) for (const module of code?.modules ?? []) words.push("--nodes", nearby(module));
+  for (const [source, { file }] of Object.entries(data)) {
+    const { path, adjusted, ...reading } = file ?? { path: undefined, adjusted: false };
+    const given = path
+      ? nearby(path)
+      : standIn("FILE", `a file of the prices of ${source}, which were given as arrays`);
+    if (given === "-") notes.push(`The prices of ${source} came from standard input.`);
+    words.push(...forSource("--data", source, given));
+    for (const [name, value] of Object.entries(reading)) words.push(...forSource(flagOf(name), source, value));
+    if (adjusted) words.push("--adjusted-source", source);
+  }
+  for (const [name, values] of Object.entries(params)) {
+    const list = String(values);
+    words.push(
+      "-p",
+      `${name}=${list.length <= LONGEST_WORD ? list : standIn("VALUES", `a list of ${name} that is too long to show`)}`,
+    );
+  }
+  for (const [name, value] of Object.entries(options)) {
+    const flag = flagOf(name);
+    if (value === null || value === false) continue;
+    if (value === true) words.push(flag);
+    else if (typeof value !== "object") words.push(flag, String(value));
+    else if (sources.every((source) => Reflect.get(value, source) === Object.values(value)[0]))
+      words.push(
+        ...Object.values(value)
+          .slice(0, 1)
+          .flatMap((each) => [flag, String(each)]),
+      );
+    else for (const [source, each] of Object.entries(value)) words.push(...forSource(flag, source, each));
+  }
+  return { command: words.map(quoted).join(" "), commandNotes: notes };
+}
+
+/** A path inside the current folder is given from there, so that a report that is passed on names no more than it must. */
+function nearby(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const inside = relative(".", path) || ".";
+  if (inside.split(sep)[0] === ".." || isAbsolute(inside)) return path;
+  return inside.startsWith("-") ? `.${sep}${inside}` : inside;
+}

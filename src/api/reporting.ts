@@ -1,0 +1,106 @@
+import { InputError, RunError } from "../core/errors.js";
+import { withFarm } from "../farm/farming.js";
+import { axesOf } from "../farm/grid/axis.js";
+import type { RunResult } from "../farm/run.js";
+import type { Setup } from "../farm/setup.js";
+import type { Rows } from "../farm/sweep/rows.js";
+import { type Content, dates, toHtml } from "../report/document.js";
+import { plural } from "../report/figures.js";
+import { runContent, runFigures } from "../report/run.js";
+import { SweepReport } from "../report/sweep.js";
+import { walkContent, walkFigures } from "../report/walk.js";
+import type { JudgedSweep } from "../research/judge.js";
+import type { Walked } from "../research/walk-result.js";
+import { commandLine } from "./command-line.js";
+import type { Kind, KindOptions, Outcome } from "./kind.js";
+import type { Registry } from "./recording.js";
+import { type FinishedRecord, storedRows } from "./records.js";
+import { type Reopened, type ReopenOptions, reopenUnchanged } from "./reopen.js";
+import { type Request, requestOf } from "./request.js";
+import type { RunSummary } from "./run.js";
+import type { SweepOptions, SweepSummary } from "./sweep.js";
+import type { WalkSummary } from "./walk.js";
+
+/** The same work, which ends by making its report. `reproduction` replaces the command that the report shows. */
+export function reporting<Options extends KindOptions, Result extends Outcome>(
+  kind: Kind<Options, Result>,
+  onReport: (html: string) => void,
+  reproduction?: ReturnType<typeof commandLine>,
+): Kind<Options, Result> {
+  return {
+    ...kind,
+    async execute(setup, sets, options, checkpoints) {
+      const request = requestOf(kind, setup, sets, options);
+      const sweep = kind.name === "sweep" ? sweepReport(request) : undefined;
+      const { onRows } = options as SweepOptions;
+      const overhear = (rows: Rows): void => {
+        sweep?.add(rows);
+        onRows?.(rows);
+      };
+      const done = await kind.execute(setup, sets, onRows ? { ...options, onRows: overhear } : options, checkpoints);
+      const result: Outcome = done.result;
+      if (sweep) {
+        // These are the rows that nobody heard.
+        sweep.add((result as JudgedSweep).rows);
+        await withFarm(options, (farm, each) => sweep.trace(setup, farm, each));
+      }
+      const content = sweep?.content(result as JudgedSweep) ?? contentOf(kind.name, result, setup);
+      onReport(page(kind.name, request, result.digest, { ...content, ...reproduction }));
+      return done;
+    },
+  };
+}
+
+/** Curves are not stored, so they are run again. Without the record's inputs, the report has the rest. */
+export async function reportRecord(store: Registry, record: FinishedRecord, given: ReopenOptions): Promise<string> {
+  const { kind, request, summary } = record;
+  let reopened: Reopened | undefined;
+  let lack: string | undefined;
+  try {
+    reopened = await reopenUnchanged(record, given, "draw the curves of");
+  } catch (error) {
+    const moved = [given.strategy, given.nodes, ...Object.values(given.data ?? {})];
+    if (!(error instanceof InputError) || moved.some((input) => input !== undefined)) throw error;
+    given.onNote?.(`the report has no curves: ${error.message}`);
+    lack = "The prices or the code had gone or changed when this report was made, so it has only the stored figures.";
+  }
+  const { subtitle, sections } = await (kind === "sweep" ? storedSweep : rerun)(store, record, reopened);
+  const warning = lack ? [{ heading: "No curves", notes: [lack] }] : [];
+  return page(kind, request, summary.digest, { subtitle, sections: [...warning, ...sections] });
+}
+
+async function storedSweep(store: Registry, record: FinishedRecord, reopened?: Reopened): Promise<Content> {
+  const sweep = sweepReport(record.request);
+  for (const rows of storedRows(store, record)) sweep.add(rows);
+  if (reopened) {
+    const { setup, options } = reopened;
+    await withFarm({ ...options, workers: 1 }, (farm, each) => sweep.trace(setup, farm, each));
+  }
+  return sweep.content(record.summary as SweepSummary);
+}
+
+async function rerun(store: Registry, { id, kind, summary }: FinishedRecord, reopened?: Reopened): Promise<Content> {
+  if (!reopened) return kind === "run" ? runFigures(summary as RunSummary) : walkFigures(summary as WalkSummary);
+  const { setup, sets, options } = reopened;
+  const stored = (part: number) => ({ recall: (slab: number) => store.batches(id, part, slab), keep: () => {} });
+  const { result } = await reopened.kind.execute(setup, sets, options, stored);
+  if (result.digest === summary.digest) return contentOf(kind, result, setup);
+  throw new RunError(`${id} no longer gives its recorded result; aura replay ${id} says more`);
+}
+
+function sweepReport({ strategy, params, layout, sets, options }: Request): SweepReport {
+  return new SweepReport(axesOf(strategy, params), layout, sets, options);
+}
+
+function contentOf(kind: string, result: Outcome, { data, terms }: Setup): Content {
+  return kind === "run" ? runContent(result as RunResult, data, terms.cash) : walkContent(result as Walked, terms.cash);
+}
+
+function page(kind: string, request: Request, digest: string, content: Content): string {
+  const prices = Object.entries(request.data).map(
+    ([name, { rows, first, last, hash }]) =>
+      [`Prices of ${name}`, `${plural(rows, "row")}, ${dates(first, last)}, hash ${hash.slice(0, 16)}`] as const,
+  );
+  const provenance = [...prices, ["Made with", `Aura ${request.versions.aura}. Times are UTC.`] as const];
+  return toHtml({ kind, title: request.strategy.name, digest, provenance, ...commandLine(kind, request), ...content });
+}

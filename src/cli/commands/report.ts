@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { supervised } from "../interrupt.js";
+import { withOutputs } from "../output/files.js";
+import { print, printJson } from "../output/terminal.js";
+import { ID_HELP, type ReopenFlags, reopenFlags } from "../registry.js";
+
+interface ReportFlags extends ReopenFlags {
+  readonly out: string;
+}
+
+export function reportCommand(program: Command): void {
+  const command = program
+    .command("report")
+    .description("write a record's report as one HTML file")
+    .argument("[id]", `${ID_HELP} (default: the latest finished one)`)
+    .requiredOption("--out <file>", "where to write it");
+  reopenFlags(command).action(action);
+}
+
+async function action(prefix: string | undefined, flags: ReportFlags): Promise<void> {
+  const [{ report, latestFinished }, { readRecord, withRegistry }, { protectRecord, reopenOptions }] =
+    await Promise.all([import("../../api/report.js"), import("../../api/records.js"), import("../reopening.js")]);
+  const { out } = flags;
+  const record = await readRecord(prefix ?? (await withRegistry(flags, latestFinished)), flags);
+  const { id, kind } = record;
+  await withOutputs({ out }, async (files) => {
+    protectRecord(files, record, flags);
+    const html = await supervised("sets", (control) => report(id, { ...reopenOptions(record, flags), ...control }));
+    files.out?.write(html);
+  });
+  if (flags.json) printJson({ id, kind, out });
+  else print(`Wrote the report of ${id}, a ${kind}, to ${out}`);
+}

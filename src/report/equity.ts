@@ -1,0 +1,59 @@
+import { lowerBound } from "../core/prices.js";
+import type { Equity } from "../farm/run.js";
+import { fromMillis, toMillis } from "../time/units.js";
+import { pipFormat, type Unit, unitName } from "./figures.js";
+import type { Line, Months, Pane, Section } from "./model.js";
+import type { TimeAxis } from "./time-axis.js";
+
+/** What equity is counted in: money if there is `cash`, and otherwise the unit. */
+export interface Account {
+  readonly unit: Unit;
+  readonly cash: number | undefined;
+}
+
+export type EquityLines = readonly [equity: Line, drawdown: Line];
+
+export function equityLines(axis: TimeAxis, equity: Equity, { cash }: Account, set?: number): EquityLines {
+  const values = equity.money ?? equity.pips;
+  let peak = cash ?? 0;
+  const fall = values.map((value) => {
+    peak = Math.max(peak, value);
+    return cash === undefined ? value - peak : (100 * (value - peak)) / peak;
+  });
+  return [
+    { name: "", style: "line", series: axis.thin(equity.time, { close: values }), set },
+    { name: "", style: "depth", series: axis.thin(equity.time, { close: fall }), set },
+  ];
+}
+
+export function equityPanes(curves: readonly EquityLines[], { unit, cash }: Account, tall: boolean): Pane[] {
+  const inPips = (label: string) => ({ label: `${label}, ${unitName(unit)}`, format: pipFormat(unit) });
+  const [level, fall] =
+    cash === undefined
+      ? [inPips("Equity"), inPips("Drawdown")]
+      : [{ label: "Equity", format: "money" } as const, { label: "Drawdown", format: "percent" } as const];
+  return [
+    { ...level, tall, lines: curves.map(([line]) => line) },
+    { ...fall, tall: false, lines: curves.map(([, line]) => line) },
+  ];
+}
+
+export function monthlyResults({ time, pips, money }: Equity, { unit, cash }: Account): Section {
+  const values = money ?? pips;
+  const before = (bar: number): number => (bar === 0 ? (cash ?? 0) : values[bar - 1]);
+  const result = (year: number, month: number, months: number): number => {
+    const [from, to] = [month, month + months].map((each) => lowerBound(time, fromMillis(Date.UTC(year, each))));
+    if (from === to) return Number.NaN;
+    return cash === undefined ? before(to) - before(from) : 100 * (before(to) / before(from) - 1);
+  };
+  const [first, last] = [time[0], time[time.length - 1]].map((label) => new Date(toMillis(label)).getUTCFullYear());
+  const years: Months["years"] = Array.from({ length: last - first + 1 }, (_, i) => ({
+    year: first + i,
+    months: Float64Array.from({ length: 12 }, (_, month) => result(first + i, month, 1)),
+    total: result(first + i, 0, 12),
+  }));
+  return {
+    heading: cash === undefined ? `Monthly results, ${unitName(unit)}` : "Monthly returns",
+    body: { type: "months", format: cash === undefined ? pipFormat(unit) : "percent", years },
+  };
+}

@@ -1,0 +1,58 @@
+import { formatCount } from "../core/limits.js";
+import type { ParamValue } from "../engine/blueprint/types.js";
+import { METRICS, type Metric, type MetricName, type Metrics } from "../trading/metrics.js";
+import type { Column, Figure, Format, Quantity, Section } from "./model.js";
+
+export type Unit = "pips" | "price";
+
+const BY_NAME = new Map<string, Metric>(METRICS.map((metric) => [metric.name, metric]));
+const HEADLINES = {
+  pips: ["netPips", "sharpe", "maxDrawdownPips", "trades", "winRatePct", "profitFactor"],
+  money: ["returnPct", "sharpe", "maxDrawdownPct", "trades", "winRatePct", "profitFactor"],
+} as const;
+
+export const metricOf = (name: MetricName): Metric => BY_NAME.get(name) as Metric;
+export const unitName = (unit: Unit): string => (unit === "pips" ? "pips" : "price units");
+export const pipFormat = (unit: Unit): Format => (unit === "pips" ? "pips" : "measured");
+export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A metric under the name that the command line knows it by. */
+export function quantityOf(name: MetricName, unit: Unit): Quantity {
+  const { unit: kind, meaning } = metricOf(name);
+  return { label: name, format: kind === "pips" ? pipFormat(unit) : kind, hint: meaning.replaceAll("`", "") };
+}
+
+/** The headline metrics and then the rest. */
+export function byImportance(names: readonly MetricName[], ...first: MetricName[]): MetricName[] {
+  const headlines = HEADLINES[names.includes("returnPct") ? "money" : "pips"];
+  return [...new Set([...first, ...headlines, ...names])].filter((name) => names.includes(name));
+}
+
+function figureOf(name: MetricName, metrics: Partial<Metrics>, unit: Unit): Figure {
+  const { label, unit: kind } = metricOf(name);
+  const suffix = kind === "pips" ? unitName(unit) : undefined;
+  return { ...quantityOf(name, unit), label, value: metrics[name] ?? null, unit: suffix };
+}
+
+export function headlines(metrics: Partial<Metrics>, unit: Unit, heading?: string): Section {
+  const names = byImportance(Object.keys(metrics) as MetricName[]).slice(0, HEADLINES.pips.length);
+  return {
+    heading,
+    body: { type: "tiles", figures: names.map((name) => figureOf(name, metrics, unit)) },
+    notes: metrics.ruined ? ["The money fell to zero, and the account was closed."] : [],
+  };
+}
+
+export function allMetrics(metrics: Partial<Metrics>, unit: Unit, heading: string): Section {
+  const figures = (Object.keys(metrics) as MetricName[]).map((name) => figureOf(name, metrics, unit));
+  return { heading, body: { type: "figures", figures } };
+}
+
+/** A table's column of numbers, or of words if any value is not a number. */
+export function column(quantity: Quantity, values: readonly (ParamValue | null | undefined)[]): Column {
+  if (values.every((value) => typeof (value ?? 0) === "number"))
+    return { ...quantity, values: Float64Array.from(values, (value) => (value as number) ?? Number.NaN) };
+  const words = [...new Set(values.map((value) => String(value ?? "")))].sort();
+  const places = new Map(words.map((word, place) => [word, place]));
+  return { ...quantity, words, values: Float64Array.from(values, (value) => places.get(String(value ?? "")) ?? 0) };
+}

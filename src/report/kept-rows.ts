@@ -1,0 +1,91 @@
+import { formatCount } from "../core/limits.js";
+import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
+import { type Layout, type Row, type Rows, widthOf } from "../farm/sweep/rows.js";
+import { byImportance, column, plural, quantityOf, type Unit } from "./figures.js";
+import type { Section } from "./model.js";
+
+/** They take 2.2 MB of the file. */
+const MOST_NUMBERS = 200_000;
+const MOST_RANKED_OF_MANY = 2_000;
+const LONGEST_ERROR = 200;
+
+/** The rows of a sweep's table: all of them if they fit, or else the best and each metric's extremes. */
+export class KeptRows {
+  private readonly ranking: Ranking;
+  private readonly all: Row[] | undefined;
+  /** Each metric's lowest row, and then its highest. */
+  private readonly extremes: (Row | undefined)[] = [];
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly sets: number,
+    { rank, minTrades }: RankOptions,
+  ) {
+    const room = Math.ceil(MOST_NUMBERS / (widthOf(layout) + 3));
+    this.all = sets <= room ? [] : undefined;
+    this.ranking = new Ranking(layout, { rank, minTrades, top: this.all ? room : Math.min(room, MOST_RANKED_OF_MANY) });
+  }
+
+  get ranked(): Row[] {
+    return this.ranking.top;
+  }
+
+  add(rows: Rows): void {
+    this.ranking.add(rows);
+    if (this.all) {
+      for (const row of rows) this.all.push(row);
+      return;
+    }
+    const { cells, width } = rows;
+    for (const [metric, name] of this.layout.metrics.entries()) {
+      for (const [end, sign] of [-1, 1].entries()) {
+        const slot = 2 * metric + end;
+        let record = sign * (this.extremes[slot]?.metrics[name] ?? -sign * Infinity);
+        let holder = -1;
+        for (let at = rows.offsetOf(name); at < cells.length; at += width) {
+          if (!(sign * cells[at] > record)) continue;
+          record = sign * cells[at];
+          holder = at;
+        }
+        if (holder >= 0) this.extremes[slot] = rows.at(Math.floor(holder / width));
+      }
+    }
+  }
+
+  /** `curves` are the sets that have one. */
+  section(unit: Unit, failures: readonly Row[], curves: readonly number[]): Section {
+    const { ranked, layout } = this;
+    const others = this.all ?? [...this.extremes.filter((row) => row !== undefined), ...failures];
+    const rows = [...new Map([...ranked, ...others].map((row) => [row.index, row])).values()];
+    const errors = new Map(failures.map((row) => [row.index, row.error?.slice(0, LONGEST_ERROR)]));
+    const columns = [
+      column(
+        { label: "Rank", format: "count" },
+        rows.map((_, place) => (place < ranked.length ? place + 1 : null)),
+      ),
+      ...layout.params.map(({ name }) =>
+        column(
+          { label: name, format: "exact" },
+          rows.map((row) => row.params[name]),
+        ),
+      ),
+      ...byImportance(layout.metrics, this.ranking.rank).map((name) =>
+        column(
+          quantityOf(name, unit),
+          rows.map((row) => row.metrics[name]),
+        ),
+      ),
+      ...(failures.length > 0
+        ? [
+            column(
+              { label: "Error", format: "exact" },
+              rows.map((row) => errors.get(row.index) ?? (row.error && "failed")),
+            ),
+          ]
+        : []),
+    ];
+    const sets = Float64Array.from(rows, ({ index }) => (curves.includes(index) ? index : Number.NaN));
+    const thinned = `Thinned: of ${plural(this.sets, "set")}, these are the best ${formatCount(ranked.length)} and those with each metric's highest and lowest value. --out writes them all.`;
+    return { heading: "Sets", body: { type: "table", columns, sets }, notes: this.all ? [] : [thinned] };
+  }
+}

@@ -1,0 +1,136 @@
+/** What Node prepares and the page draws. It travels as JSON, with each Float64Array as base64; NaN is "no value". */
+export interface Report {
+  readonly kind: string;
+  readonly title: string;
+  readonly subtitle: readonly string[];
+  readonly sections: readonly Section[];
+  readonly digest: string;
+  readonly command: string;
+  /** What to know before running the command. */
+  readonly commandNotes: readonly string[];
+  readonly provenance: readonly (readonly [label: string, text: string])[];
+}
+
+export type Body = Tiles | Verdicts | Figures | Timeline | Table | Months | HeatMap;
+
+export interface Section {
+  readonly heading?: string;
+  readonly body?: Body;
+  /** How to read it, and what was thinned. */
+  readonly notes?: readonly string[];
+}
+
+/** `measured` has up to six digits, a `price` is padded to six, and `exact` has all of them. */
+export type Format = "count" | "pips" | "money" | "percent" | "ratio" | "measured" | "price" | "exact" | "time";
+
+export interface Quantity {
+  readonly label: string;
+  readonly format: Format;
+  readonly hint?: string;
+}
+
+export interface Figure extends Quantity {
+  readonly value: number | null;
+  readonly unit?: string;
+}
+
+export interface Tiles {
+  readonly type: "tiles";
+  readonly figures: readonly Figure[];
+}
+
+export interface Figures {
+  readonly type: "figures";
+  readonly figures: readonly Figure[];
+}
+
+export interface Verdict extends Figure {
+  readonly tone: "good" | "bad" | "unknown";
+  /** The tone in a word or two. */
+  readonly word: string;
+  readonly sentence: string;
+}
+
+export interface Verdicts {
+  readonly type: "verdicts";
+  readonly verdicts: readonly Verdict[];
+}
+
+/** A value for each bucket of bars. A missing `low` or `high` is the `close`. */
+export interface Series {
+  readonly open?: Float64Array;
+  readonly high?: Float64Array;
+  readonly low?: Float64Array;
+  readonly close: Float64Array;
+}
+
+export interface Line {
+  readonly name: string;
+  readonly style: "candles" | "price" | "line" | "depth";
+  readonly series: Series;
+  /** The set that it belongs to. It stands out while that set is chosen. */
+  readonly set?: number;
+}
+
+export interface Pane extends Quantity {
+  readonly tall: boolean;
+  readonly lines: readonly Line[];
+  readonly marks?: Marks;
+}
+
+/** Trades on a price pane. Places count bars; `side` is 1 or −1. */
+export type Marks = Readonly<Record<"entry" | "exit" | "entryPrice" | "exitPrice" | "side", Float64Array>>;
+
+/** Panes on one axis, which counts bars so that closed markets leave no gaps. */
+export interface Timeline {
+  readonly type: "timeline";
+  readonly bars: number;
+  /** Bars to a bucket. */
+  readonly step: number;
+  /** Each bucket's first label, in epoch milliseconds. */
+  readonly time: Float64Array;
+  readonly panes: readonly Pane[];
+  /** The bar at which each fold starts. */
+  readonly folds?: readonly number[];
+  /** The sets that may be chosen, the first at the start. */
+  readonly sets?: readonly { readonly set: number; readonly label: string }[];
+}
+
+export interface Column extends Quantity {
+  readonly values: Float64Array;
+  /** If present, the values are positions in it. */
+  readonly words?: readonly string[];
+}
+
+export interface Table {
+  readonly type: "table";
+  readonly columns: readonly Column[];
+  /** For each row, the bars that it zooms the timeline to. */
+  readonly spans?: { readonly from: Float64Array; readonly to: Float64Array };
+  /** For each row, the set whose curve it shows; NaN if there is no curve. */
+  readonly sets?: Float64Array;
+}
+
+export interface Months {
+  readonly type: "months";
+  readonly format: Format;
+  readonly years: readonly { readonly year: number; readonly months: Float64Array; readonly total: number | null }[];
+}
+
+export interface HeatAxis {
+  readonly name: string;
+  /** A value, or a range of them, for each bin. */
+  readonly bins: readonly string[];
+  /** The winner's bin; −1 if there is no winner. */
+  readonly winner: number;
+}
+
+export interface HeatMap {
+  readonly type: "heat";
+  readonly axes: readonly HeatAxis[];
+  readonly metrics: readonly (Quantity & { readonly better: "higher" | "lower" })[];
+  /** The metric to start with. */
+  readonly rank: number;
+  /** `maps[j][i]`, for i ≤ j, holds every metric's best value for each bin of j and, unless i is j, each bin of i. */
+  readonly maps: readonly (readonly Float64Array[])[];
+}

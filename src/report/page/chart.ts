@@ -1,0 +1,55 @@
+import type uPlot from "uplot";
+
+/** The width of every value axis, so that stacked panes line up. */
+export const GUTTER = 68;
+
+/** A colour of the current theme. */
+export function colour(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+
+export function axis(options: uPlot.Axis): uPlot.Axis {
+  const font = `12px ${getComputedStyle(document.body).fontFamily}`;
+  const stroke = colour("muted");
+  const grid = { stroke: colour("grid"), width: 1 };
+  return { font, labelFont: `600 ${font}`, stroke, grid, ticks: { show: false }, gap: 6, ...options };
+}
+
+export function valueAxis(): uPlot.Axis {
+  const values = (_: uPlot, splits: number[]): string[] => {
+    const notation = splits.some((value) => Math.abs(value) >= 1e6) ? "compact" : "standard";
+    const step = Math.abs(splits[1] - splits[0]) / (notation === "compact" ? 1e6 : 1) || 1;
+    const digits = step.toFixed(10).replace(/0*$/, "").split(".")[1]?.length ?? 0;
+    const numbers = new Intl.NumberFormat("en-US", {
+      notation,
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+    });
+    return splits.map((value) => numbers.format(value + 0).replace("-", "−"));
+  };
+  return axis({ size: GUTTER, space: 26, values });
+}
+
+/** A canvas that is clipped to the plot, with the scales that lead to its pixels. */
+export interface Brush {
+  readonly ctx: CanvasRenderingContext2D;
+  /** Canvas pixels to one of the page. */
+  readonly px: number;
+  x(value: number): number;
+  y(value: number): number;
+}
+
+export function paint({ ctx, bbox, valToPos }: uPlot, work: (brush: Brush) => void): void {
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
+  ctx.clip();
+  ctx.setLineDash([]);
+  work({
+    ctx,
+    px: devicePixelRatio,
+    x: (value) => valToPos(value, "x", true),
+    y: (value) => valToPos(value, "y", true),
+  });
+  ctx.restore();
+}

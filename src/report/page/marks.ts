@@ -1,0 +1,84 @@
+import type { Marks, Series } from "../model.js";
+import { type Brush, colour } from "./chart.js";
+
+/** Rising candles are hollow and falling ones filled, which leaves colour to the trades. */
+export function drawCandles({ ctx, px, x, y }: Brush, xs: readonly number[], span: number, series: Series): void {
+  const { open, high, low, close } = series as Required<Series>;
+  const [ink, paper] = [colour("candle"), colour("card")];
+  const line = Math.max(1, Math.floor(px));
+  const half = Math.max(line, Math.min(Math.floor(0.32 * (x(span) - x(0))), 8 * line));
+  for (const [i, at] of xs.entries()) {
+    if (Number.isNaN(close[i])) continue;
+    const middle = Math.round(x(at));
+    const top = Math.round(y(Math.max(open[i], close[i])));
+    const height = Math.max(line, Math.round(y(Math.min(open[i], close[i]))) - top);
+    ctx.fillStyle = ink;
+    ctx.fillRect(middle, y(high[i]), line, y(low[i]) - y(high[i]));
+    ctx.fillRect(middle - half, top, 2 * half + line, height);
+    ctx.fillStyle = paper;
+    if (close[i] > open[i] && height > 2 * line)
+      ctx.fillRect(middle - half + line, top + line, 2 * half - line, height - 2 * line);
+  }
+}
+
+/** The shade between each point's lowest and highest value. */
+export function drawRange({ ctx, x, y }: Brush, xs: readonly number[], { low, high }: Series, fill: string): void {
+  if (!low || !high) return;
+  const points = Array.from(xs.keys()).filter((i) => !Number.isNaN(low[i]));
+  ctx.beginPath();
+  for (const i of points) ctx.lineTo(x(xs[i]), y(high[i]));
+  for (const i of points.reverse()) ctx.lineTo(x(xs[i]), y(low[i]));
+  ctx.fillStyle = `${fill}33`;
+  ctx.fill();
+}
+
+/** A triangle at each entry, pointing the way of the trade, and a line to a dot at its exit. */
+export function drawTrades(
+  { ctx, px, x, y }: Brush,
+  marks: Marks,
+  trades: readonly number[],
+  place: (bar: number) => number,
+): void {
+  const [long, short, paper] = [colour("gain"), colour("loss"), colour("card")];
+  const size = (trades.length > 60 ? 4 : 6) * px;
+  for (const i of trades) {
+    ctx.strokeStyle = ctx.fillStyle = marks.side[i] > 0 ? long : short;
+    ctx.lineWidth = px;
+    const [right, end] = [x(place(marks.exit[i])), y(marks.exitPrice[i])];
+    ctx.setLineDash([3 * px, 3 * px]);
+    ctx.beginPath();
+    ctx.moveTo(x(place(marks.entry[i])), y(marks.entryPrice[i]));
+    ctx.lineTo(right, end);
+    ctx.stroke();
+    ctx.beginPath();
+    ctx.arc(right, end, size / 2, 0, 2 * Math.PI);
+    ctx.fill();
+  }
+  ctx.setLineDash([]);
+  ctx.strokeStyle = paper;
+  for (const i of trades) {
+    const [left, tip] = [x(place(marks.entry[i])), y(marks.entryPrice[i])];
+    ctx.fillStyle = marks.side[i] > 0 ? long : short;
+    ctx.beginPath();
+    ctx.moveTo(left, tip);
+    for (const side of [-size, size]) ctx.lineTo(left + side, tip + 1.8 * size * marks.side[i]);
+    ctx.closePath();
+    ctx.fill();
+    ctx.stroke();
+  }
+}
+
+/** Shades every other fold, and numbers those that have room. */
+export function drawFolds({ ctx, px, x }: Brush, edges: readonly number[], top: number, numbered: boolean): void {
+  const [shade, ink] = [`${colour("muted")}14`, colour("muted")];
+  ctx.font = `${11 * px}px ${getComputedStyle(document.body).fontFamily}`;
+  ctx.textAlign = "center";
+  ctx.textBaseline = "top";
+  for (let fold = 0; fold + 1 < edges.length; fold++) {
+    const [left, right] = [x(edges[fold]), x(edges[fold + 1])];
+    ctx.fillStyle = shade;
+    if (fold % 2 === 1) ctx.fillRect(left, 0, right - left, ctx.canvas.height);
+    ctx.fillStyle = ink;
+    if (numbered && right - left > 20 * px) ctx.fillText(`${fold + 1}`, (left + right) / 2, top + 4 * px);
+  }
+}

@@ -1,0 +1,65 @@
+import { formatCount } from "../core/limits.js";
+import type { Trade } from "../farm/run.js";
+import { toMillis } from "../time/units.js";
+import type { Account } from "./equity.js";
+import { column, pipFormat, plural, unitName } from "./figures.js";
+import type { Format, Section } from "./model.js";
+import type { TimeAxis } from "./time-axis.js";
+
+/** They take up to 2.6 MB of the file. */
+const MOST_TRADES = 12_000;
+
+/** The numbers of the best and the worst quarter of what there is room for, and of the latest. */
+export function keptTrades(trades: readonly Trade[]): number[] {
+  const numbers = Array.from(trades.keys());
+  if (trades.length <= MOST_TRADES) return numbers;
+  const results = Float64Array.from(trades, ({ profit, pips }) => profit ?? pips);
+  numbers.sort((a, b) => results[a] - results[b]);
+  const kept = new Set([...numbers.slice(0, MOST_TRADES / 4), ...numbers.slice(-MOST_TRADES / 4)]);
+  for (let number = trades.length - 1; kept.size < MOST_TRADES; number--) kept.add(number);
+  return [...kept].sort((a, b) => a - b);
+}
+
+export function tradeList(
+  all: readonly Trade[],
+  kept: readonly number[],
+  axis: TimeAxis,
+  { unit, cash }: Account,
+): Section {
+  if (kept.length === 0) return { heading: "Trades", notes: ["There were no trades."] };
+  const trades = kept.map((number) => all[number]);
+  const of = (label: string, format: Format, value: (trade: Trade) => string | number | null, hint?: string) =>
+    column({ label, format, hint }, trades.map(value));
+  const pips = pipFormat(unit);
+  const columns = [
+    column(
+      { label: "#", format: "count" },
+      kept.map((number) => number + 1),
+    ),
+    ...(trades.some((trade) => trade.source !== trades[0].source)
+      ? [of("Source", "exact", (trade) => trade.source)]
+      : []),
+    of("Side", "exact", (trade) => trade.side),
+    of(cash === undefined ? "Size" : "Units", "measured", (trade) => trade.units ?? trade.size),
+    of("Entered", "time", (trade) => toMillis(trade.entryTime)),
+    of("Entry price", "price", (trade) => trade.entryPrice),
+    of("Exited", "time", (trade) => toMillis(trade.exitTime)),
+    of("Exit price", "price", (trade) => trade.exitPrice, "An open trade is marked at the last close."),
+    of("Reason", "exact", (trade) => trade.reason),
+    of(`Result, ${unitName(unit)}`, pips, (trade) => trade.pips, "After costs."),
+    ...(cash === undefined ? [] : [of("Profit", "money", (trade) => trade.profit, "After costs.")]),
+    of("Best", pips, (trade) => trade.bestPips, "How far the price went for the trade."),
+    of("Worst", pips, (trade) => trade.worstPips, "How far the price went against the trade."),
+  ];
+  const spans = {
+    from: Float64Array.from(trades, (trade) => axis.barAt(trade.entryTime)),
+    to: Float64Array.from(trades, (trade) => axis.barAt(trade.exitTime) + 1),
+  };
+  const quarter = formatCount(MOST_TRADES / 4);
+  const thinned = `Thinned: of ${plural(all.length, "trade")}, these are the ${quarter} best, the ${quarter} worst and the latest of the rest. --trades writes them all.`;
+  return {
+    heading: "Trades",
+    body: { type: "table", columns, spans },
+    notes: kept.length < all.length ? [thinned] : [],
+  };
+}
