@@ -48,8 +48,11 @@ function lead(scores: Float64Array, best: Float64Array, other: Float64Array): vo
 }
 
 function count(scores: Float64Array, rivals: Float64Array, beaten: Float64Array): void {
-  for (let half = 0; half < scores.length; half++)
-    beaten[half] += (+(scores[half] < rivals[half]) + +(scores[half] <= rivals[half])) / 2;
+  for (let half = 0; half < scores.length; half++) {
+    // `| 0` keeps the comparison free of a branch, which would go either way at random.
+    beaten[half] += +(scores[half] < rivals[half]) | 0;
+    if (scores[half] === rivals[half]) beaten[half] += 0.5;
+  }
 }
 
 /** Sums every subset of the early blocks and of the late ones, so that a half takes one addition. */
@@ -82,9 +85,10 @@ class Scorer {
     const { masks, days, side, early, late, scores } = this;
     sumSubsets(sums, at, early);
     sumSubsets(sums, at + 2 * side, late);
+    const earlyBits = (1 << side) - 1;
     for (let half = 0; half < masks.length; half++) {
-      const low = 2 * (masks[half] & ((1 << side) - 1));
-      const high = 2 * (masks[half] >> side);
+      const low = (masks[half] & earlyBits) << 1;
+      const high = (masks[half] >> side) << 1;
       const sum = early[low] + late[high];
       const score = (sum * Math.abs(sum)) / (early[low + 1] + late[high + 1]);
       scores[half] = Math.abs(score) < EVEN * days[half] ? score : -Infinity;
