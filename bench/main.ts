@@ -12,6 +12,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   examples: () => import("./examples.js"),
   "many-sets": () => import("./many-sets.js"),
   "many-bars": () => import("./many-bars.js"),
+  cluster: () => import("./cluster.js"),
   store: () => import("./store.js"),
   reader: () => import("./reader.js"),
   report: () => import("./report.js"),

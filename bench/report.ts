@@ -44,7 +44,7 @@ export default async function report({ scale, folder }: Context): Promise<void> 
     const outcomes = await race<number>(
       "Headless Chromium, from the start of navigation until the charts are painted",
       files.map(({ name, path }) => ({ name, work: 1, run: () => open(path), seconds: (seconds) => seconds })),
-      { rounds: scale(3, 1), unit: "report" },
+      { rounds: scale(3, 1), unit: null },
     );
     for (const [i, { seconds }] of outcomes.entries())
       target(`seconds to open ${files[i].name}`, seconds, { atMost: 2 });

@@ -10,7 +10,7 @@ export default async function startup({ scale, folder }: Context): Promise<void>
       { name: "node -e 0", work: 1, run: () => node(["-e", "0"], folder) },
       { name: "aura run", work: 1, run: () => command(["run", "sma-cross", "--data", data], folder) },
     ],
-    { rounds: scale(11, 1), warmups: scale(1, 0), unit: "command" },
+    { rounds: scale(11, 1), warmups: scale(1, 0), unit: null },
   );
   target("seconds more than Node alone", run.seconds - bare.seconds, { atMost: 0.3 });
 }

@@ -21,7 +21,7 @@ export default async function store({ scale, folder }: Context): Promise<void> {
   const [, stored] = await race(
     "Whole commands: the sweep section's grid, on two workers",
     [contender("aura sweep --no-store", [...sweep, "--no-store"]), contender("aura sweep", sweep)],
-    { rounds: scale(7, 1), unit: "command" },
+    { rounds: scale(7, 1), unit: null },
   );
   target("the time with storing over the time without", stored.ratio, { atMost: 1.1 });
 
@@ -39,7 +39,7 @@ export default async function store({ scale, folder }: Context): Promise<void> {
       show("--where", "trades>=30", "--out", "some.csv"),
       contender("aura show --out all.csv", ["show", id, "--out", join(folder, "all.csv")]),
     ],
-    { rounds: scale(3, 1), unit: "command" },
+    { rounds: scale(3, 1), unit: null },
   );
   target("seconds to rank, filter and write what is kept", Math.max(...shown.slice(0, 3).map((each) => each.seconds)), {
     atMost: 2,

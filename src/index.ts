@@ -20,6 +20,7 @@ export { BootstrapError } from "./engine/plan.js";
 export { Sim, type SimRecord, type Sink } from "./engine/sim.js";
 export type { Edge, Target } from "./engine/wiring.js";
 export { type BlueprintOptions, blueprint } from "./farm/blueprint.js";
+export { type RunningWorker, startWorker, type WorkerOptions } from "./farm/cluster/start-worker.js";
 export type { Progress } from "./farm/farming.js";
 export type { BarRecord, LiveFeed, QuoteRecord } from "./farm/live/feed.js";
 export { type Following, type FollowOptions, follow } from "./farm/live/follow.js";

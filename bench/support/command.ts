@@ -5,7 +5,8 @@ import { inProject } from "./context.js";
 export interface Usage {
   readonly stdout: string;
   readonly peakMb: number;
-  /** The main thread's share of the CPU time. Only Linux tells. */
+  /** The main thread's CPU time, and its share of the whole. Only Linux tells. */
+  readonly mainSeconds?: number;
   readonly mainShare?: number;
 }
 

@@ -11,8 +11,12 @@ function usage() {
   if (process.platform !== "linux") return { peakMb: (process.resourceUsage().maxRSS * 1024) / 1e6 };
   // On Linux, maxRSS starts at the size of the parent process.
   const [, peakKib] = /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"));
-  const mainShare = cpuTicks(`/proc/self/task/${process.pid}/stat`) / cpuTicks("/proc/self/stat");
-  return { peakMb: (peakKib * 1024) / 1e6, mainShare };
+  const mainTicks = cpuTicks(`/proc/self/task/${process.pid}/stat`);
+  return {
+    peakMb: (peakKib * 1024) / 1e6,
+    mainSeconds: mainTicks / 100,
+    mainShare: mainTicks / cpuTicks("/proc/self/stat"),
+  };
 }
 
 if (isMainThread) process.on("exit", () => writeSync(1, `\n${JSON.stringify(usage())}\n`));

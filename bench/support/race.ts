@@ -23,8 +23,8 @@ export interface RaceOptions {
   readonly rounds: number;
   /** Untimed rounds that come first, for code that V8 has yet to optimise. */
   readonly warmups?: number;
-  /** The default is one set over one bar. */
-  readonly unit?: string;
+  /** The default is one set over one bar. Null where a turn is the only unit. */
+  readonly unit?: string | null;
 }
 
 /** Times contenders in turns, so that a busy or hot machine slows them all alike, and prints the table. */
@@ -46,10 +46,12 @@ export async function race<T>(
     name,
     median(times[i]).toFixed(3),
     `${Math.min(...times[i]).toFixed(3)} to ${Math.max(...times[i]).toFixed(3)}`,
-    (costs[i] * 1e9).toFixed(2),
+    ...(unit ? [(costs[i] * 1e9).toFixed(2)] : []),
     (costs[i] / costs[0]).toFixed(3),
   ]);
-  console.log(`\n${title}\n\n${table(["Contender", "Seconds", "Range", `ns per ${unit}`, "Ratio"], rows)}\n`);
+  console.log(
+    `\n${title}\n\n${table(["Contender", "Seconds", "Range", ...(unit ? [`ns per ${unit}`] : []), "Ratio"], rows)}\n`,
+  );
   return turns.map((each, i) => ({
     seconds: median(times[i]),
     ratio: costs[i] / costs[0],

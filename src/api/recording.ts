@@ -1,4 +1,4 @@
-import { InputError } from "../core/errors.js";
+import { AuditError, InputError } from "../core/errors.js";
 import type { Sets } from "../farm/grid/sets.js";
 import { Setup } from "../farm/setup.js";
 import { guardPrices } from "../farm/sweep/audit.js";
@@ -107,8 +107,11 @@ export async function carryOn<Options extends KindOptions, Result extends Outcom
     if (!record.summary) store.finish({ ...record, summary: kind.summarise(done.result) });
     else if (record.summary.digest !== done.result.digest) throw store.damaged(record.id);
     return done;
-  } finally {
+  } catch (error) {
     log.commit();
+    // Any of the rows may be wrong, so none must be there for a resumed sweep to recall.
+    if (error instanceof AuditError && !record.summary) store.dropBatches(record.id);
+    throw error;
   }
 }
 

@@ -10,6 +10,7 @@ import type { Sets } from "../farm/grid/sets.js";
 import type { Setup } from "../farm/setup.js";
 import { SLAB_SETS } from "../farm/sweep/coordinator.js";
 import { type Layout, layoutOf } from "../farm/sweep/rows.js";
+import { type Versions, versions } from "../farm/versions.js";
 import type { Entry } from "../store/store.js";
 import type { Code } from "../strategy/code.js";
 import type { Strategy } from "../strategy/strategy.js";
@@ -18,7 +19,6 @@ import { formatSpan } from "../time/units.js";
 import { TRADING_OPTIONS } from "../trading/terms.js";
 import { blueprintsOf } from "./blueprints.js";
 import type { Kind, KindOptions, Outcome } from "./kind.js";
-import { type Versions, versions } from "./versions.js";
 
 /** What was asked for: all it takes to do the work again, and to tell whether its inputs are still the same. */
 export interface Request {

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../core/errors.js";
 import { flagOf } from "../core/shell.js";
+import type { FarmOptions } from "../farm/farming.js";
 import type { SetupOptions } from "../farm/setup.js";
 import { type ReadFlags, readFlags, readOptions } from "./data-flags.js";
 import { note } from "./output/terminal.js";
@@ -90,6 +91,19 @@ export function reportFlag(command: Command): Command {
 
 export function workersFlag(command: Command): Command {
   return command.option("--workers <count>", "how many threads to use (default: one for each core)", number);
+}
+
+/** What `farmFlags` adds. */
+export type FarmFlags = Pick<FarmOptions, "workers" | "redis" | "patience">;
+
+export function farmFlags(command: Command): Command {
+  return workersFlag(command)
+    .option("--redis <url>", "do the work on the workers of this Redis server (see aura worker)")
+    .option("--patience <seconds>", "how long to wait if Redis or the last worker goes away (default 60)", number);
+}
+
+export function farmOptions({ workers, redis, patience }: FarmFlags): FarmOptions {
+  return { workers, redis, patience, onNote: note };
 }
 
 export function paramsOf({ param = [] }: StrategyFlags): Record<string, string> {

@@ -2,7 +2,7 @@ import { AuraError } from "../core/errors.js";
 import type { FarmOptions, Progress } from "../farm/farming.js";
 import { ProgressBar } from "./output/progress.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export class Interrupted extends AuraError {}
 

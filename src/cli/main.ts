@@ -15,6 +15,7 @@ import { showCommand } from "./commands/show.js";
 import { sweepCommand } from "./commands/sweep.js";
 import { verifyCommand } from "./commands/verify.js";
 import { walkCommand } from "./commands/walk.js";
+import { workerCommand } from "./commands/worker.js";
 import { Interrupted } from "./interrupt.js";
 import { note } from "./output/terminal.js";
 
@@ -47,6 +48,7 @@ const COMMANDS = [
   resumeCommand,
   replayCommand,
   reportCommand,
+  workerCommand,
 ];
 for (const command of COMMANDS) command(program);
 

@@ -4,7 +4,7 @@ import { AuditError, AuraError, InputError } from "../core/errors.js";
 import { quoted } from "../core/shell.js";
 import type { FarmOptions } from "../farm/farming.js";
 import { DEFAULT_STORE } from "../store/location.js";
-import { number, workersFlag } from "./flags.js";
+import { type FarmFlags, farmFlags, number } from "./flags.js";
 import { supervised } from "./interrupt.js";
 import { collect } from "./per-source.js";
 
@@ -22,11 +22,10 @@ export interface RegistryFlags {
 }
 
 /** What `reopenFlags` adds. */
-export interface ReopenFlags extends RegistryFlags {
+export interface ReopenFlags extends RegistryFlags, FarmFlags {
   readonly strategy?: string;
   readonly nodes?: string[];
   readonly data?: string[];
-  readonly workers?: number;
   readonly timeout?: number;
 }
 
@@ -47,7 +46,7 @@ export function registryFlags(command: Command): Command {
 
 /** For commands that load a record's inputs again. */
 export function reopenFlags(command: Command): Command {
-  return workersFlag(registryFlags(command))
+  return farmFlags(registryFlags(command))
     .option("--timeout <seconds>", "how long one of your nodes may take over a block (default: as recorded)", number)
     .option("--strategy <file>", "the strategy, if it has moved")
     .option("--nodes <module>", "a module of a blueprint's own nodes, if it has moved; may repeat", collect)

@@ -2,15 +2,15 @@ import type { ReopenOptions } from "../api/reopen.js";
 import type { StoredRecord } from "../api/request.js";
 import { InputError } from "../core/errors.js";
 import { priceFiles, STANDARD_INPUT } from "../data/files.js";
+import { farmOptions } from "./flags.js";
 import { type Outputs, protectInputs } from "./output/files.js";
-import { note } from "./output/terminal.js";
 import { bySource } from "./per-source.js";
 import type { ReopenFlags } from "./registry.js";
 
 /** Turns the flags into options for reopening a record. */
 export function reopenOptions(record: StoredRecord, flags: ReopenFlags): ReopenOptions {
-  const { store, strategy, nodes, workers, timeout } = flags;
-  return { store, strategy, nodes, workers, timeout, data: Object.fromEntries(movedData(record, flags)), onNote: note };
+  const { store, strategy, nodes, timeout } = flags;
+  return { store, strategy, nodes, timeout, data: Object.fromEntries(movedData(record, flags)), ...farmOptions(flags) };
 }
 
 /** Refuses an output that would replace one of a record's inputs, where it was or where it is now. */

@@ -13,6 +13,12 @@ export interface FarmOptions {
   readonly workers?: number;
   /** A pool to use and leave open, in place of starting threads. */
   readonly pool?: Farm;
+  /** The URL of a Redis server, whose workers then do the work. This machine's threads only check them. */
+  readonly redis?: string;
+  /** Seconds to wait if Redis or the last worker goes away. The default is 60. */
+  readonly patience?: number;
+  /** Hears what is worth knowing but stops nothing, such as that a worker has gone. */
+  readonly onNote?: (note: string) => void;
   /** Aborting rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
@@ -25,11 +31,11 @@ export async function withFarm<T>(
   options: FarmOptions,
   work: (farm: Farm, taskOptions: TaskOptions) => Promise<T>,
 ): Promise<T> {
-  const { pool, workers, signal, timeout } = options ?? {};
+  const { pool, signal, timeout } = options ?? {};
   signal?.throwIfAborted();
   if (timeout !== undefined && !(timeout > 0))
     throw new InputError(`--timeout must be a number of seconds above 0, not ${timeout}`);
-  const farm = pool ?? new (await import("./pool/pool.js")).Pool({ workers });
+  const farm = pool ?? (await openFarm(options ?? {}));
   const over = new AbortController();
   setMaxListeners(0, over.signal);
   const relay = (): void => over.abort(signal?.reason);
@@ -42,6 +48,13 @@ export async function withFarm<T>(
     over.abort();
     if (!pool) await farm.close();
   }
+}
+
+async function openFarm(options: FarmOptions): Promise<Farm> {
+  if (options.redis !== undefined)
+    return (await import("./cluster/coordinator/cluster.js")).Cluster.join(options.redis, options);
+  if (options.patience !== undefined) throw new InputError("--patience does nothing alone; add --redis");
+  return new (await import("./pool/pool.js")).Pool({ workers: options.workers });
 }
 
 /** Adds up finished sets and the shares of running tasks. */

@@ -13,7 +13,7 @@ import type { Setup, SetupOptions } from "./setup.js";
 import type { Job, Signal, Trace, TraceTask } from "./work/tasks.js";
 import { traceOnSim } from "./work/trace.js";
 
-export interface RunOptions extends SetupOptions, Omit<FarmOptions, "workers"> {}
+export interface RunOptions extends SetupOptions, Omit<FarmOptions, "workers" | "redis" | "patience"> {}
 
 /** A row of the position table. Times are the labels of the bars in which the fills happened. */
 export interface Trade extends Omit<TradeRecord, "entryBar" | "exitBar"> {

@@ -3,12 +3,11 @@ import { formatCount, LIMITS } from "../core/limits.js";
 import { forEachBounded } from "../farm/farming.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
-import { type Blocks, sumsPerSet } from "../farm/work/blocks.js";
+import { type Blocks, MOST_BLOCKS, sumsPerSet } from "../farm/work/blocks.js";
 import type { HalvesResult } from "../farm/work/halves.js";
 import type { Farm, TaskOptions } from "../farm/work/tasks.js";
 import { tradingDays } from "./calendar.js";
 
-const MOST_BLOCKS = 16;
 /** About a quarter of a second's work. */
 const TASK_SETS = 4096;
 

@@ -110,6 +110,10 @@ export class Store<Request = unknown, Summary = unknown> {
     });
   }
 
+  dropBatches(id: string): void {
+    this.connection.transaction(() => this.connection.change("DELETE FROM batches WHERE record = ?", id));
+  }
+
   addBatches(id: string, batches: readonly Batch[]): void {
     const sql = `INSERT INTO batches (record, part, slab, sets, checksum, failures, positions, cells, sums)
                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;

@@ -2,12 +2,21 @@ import type { Command } from "commander";
 import type { SampleOptions } from "../../farm/grid/sample.js";
 import type { RankOptions } from "../../farm/sweep/ranking.js";
 import type { PboOptions } from "../../research/pbo.js";
-import { number, rankFlags, reportFlag, type SetupFlags, sampleFlags, setupFlags, workersFlag } from "../flags.js";
+import {
+  type FarmFlags,
+  farmFlags,
+  farmOptions,
+  number,
+  rankFlags,
+  reportFlag,
+  type SetupFlags,
+  sampleFlags,
+  setupFlags,
+} from "../flags.js";
 import { withOutputs } from "../output/files.js";
 import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
 
-interface SweepFlags extends SetupFlags, RankOptions, SampleOptions, PboOptions, RecordFlags {
-  readonly workers?: number;
+interface SweepFlags extends SetupFlags, FarmFlags, RankOptions, SampleOptions, PboOptions, RecordFlags {
   readonly out?: string;
   readonly report?: string;
 }
@@ -19,7 +28,7 @@ export function sweepCommand(program: Command): void {
     program.command("sweep").description("backtest every set of a grid, and rank them"),
     GRID_HELP,
   );
-  sampleFlags(rankFlags(workersFlag(command.optionsGroup("Sweep:"))))
+  sampleFlags(rankFlags(farmFlags(command.optionsGroup("Sweep:"))))
     .option("--pbo", "add the probability of backtest overfitting")
     .option("--pbo-blocks <count>", "how many blocks --pbo cuts the days into (default 16)", number)
     .option("--top <count>", "how many of the best sets to show (default 10)", number)
@@ -29,10 +38,10 @@ export function sweepCommand(program: Command): void {
 
 async function action(name: string, flags: SweepFlags): Promise<void> {
   const { withFarm } = await import("../../farm/farming.js");
-  const { workers, rank, top, minTrades, sample, seed, pbo, pboBlocks, out, report } = flags;
+  const { rank, top, minTrades, sample, seed, pbo, pboBlocks, out, report } = flags;
   const settings = { rank, top, minTrades, sample, seed, pbo, pboBlocks, store: storeOf(flags) };
   // The threads start first, so that they load while everything else does.
-  const result = await withFarm({ workers }, (pool) =>
+  const result = await withFarm(farmOptions(flags), (pool) =>
     withOutputs({ out, report }, async (files) => {
       const [{ sweep }, { invocation }] = await Promise.all([import("../../api/sweep.js"), import("../invocation.js")]);
       const { strategy, options } = invocation(name, flags, files);

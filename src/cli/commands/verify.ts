@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { RunError } from "../../core/errors.js";
 import type { SampleOptions } from "../../farm/grid/sample.js";
-import { type SetupFlags, sampleFlags, setupFlags, workersFlag } from "../flags.js";
+import { type FarmFlags, farmFlags, farmOptions, type SetupFlags, sampleFlags, setupFlags } from "../flags.js";
 import { supervised } from "../interrupt.js";
 import { print, printJson } from "../output/terminal.js";
 import { GRID_HELP } from "./sweep.js";
@@ -10,10 +10,10 @@ export function verifyCommand(program: Command): void {
   const command = program
     .command("verify")
     .description("check that two threads and the per-cycle Sim give the same bytes");
-  sampleFlags(workersFlag(setupFlags(command, GRID_HELP).optionsGroup("Verify:"))).action(action);
+  sampleFlags(farmFlags(setupFlags(command, GRID_HELP).optionsGroup("Verify:"))).action(action);
 }
 
-async function action(name: string, flags: SetupFlags & SampleOptions & { readonly workers?: number }): Promise<void> {
+async function action(name: string, flags: SetupFlags & SampleOptions & FarmFlags): Promise<void> {
   const [{ verify }, { invocation }, { plural, verdictLine }, { describeParams }] = await Promise.all([
     import("../../farm/verify.js"),
     import("../invocation.js"),
@@ -22,7 +22,7 @@ async function action(name: string, flags: SetupFlags & SampleOptions & { readon
   ]);
   const { strategy, options } = invocation(name, flags);
   const result = await supervised("sets", (control) =>
-    verify(strategy, { ...options, ...control, workers: flags.workers, sample: flags.sample, seed: flags.seed }),
+    verify(strategy, { ...options, ...control, ...farmOptions(flags), sample: flags.sample, seed: flags.seed }),
   );
   if (flags.json) printJson(result);
   if (result.difference) throw new RunError(verdictLine(result));

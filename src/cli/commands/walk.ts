@@ -2,13 +2,21 @@ import type { Command } from "commander";
 import type { SampleOptions } from "../../farm/grid/sample.js";
 import type { RankOptions } from "../../farm/sweep/ranking.js";
 import type { FoldOptions } from "../../research/folds.js";
-import { rankFlags, reportFlag, type SetupFlags, sampleFlags, setupFlags, workersFlag } from "../flags.js";
+import {
+  type FarmFlags,
+  farmFlags,
+  farmOptions,
+  rankFlags,
+  reportFlag,
+  type SetupFlags,
+  sampleFlags,
+  setupFlags,
+} from "../flags.js";
 import { withOutputs } from "../output/files.js";
 import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
 import { GRID_HELP } from "./sweep.js";
 
-interface WalkFlags extends SetupFlags, FoldOptions, RankOptions, SampleOptions, RecordFlags {
-  readonly workers?: number;
+interface WalkFlags extends SetupFlags, FarmFlags, FoldOptions, RankOptions, SampleOptions, RecordFlags {
   readonly trades?: string;
   readonly equity?: string;
   readonly report?: string;
@@ -23,7 +31,7 @@ export function walkCommand(program: Command): void {
     .requiredOption("--train <span>", "how long each training window is, such as 90d or 6mo")
     .requiredOption("--test <span>", "how long each test window is")
     .option("--anchored", "start every training window where the first starts");
-  sampleFlags(rankFlags(workersFlag(command)))
+  sampleFlags(rankFlags(farmFlags(command)))
     .optionsGroup("Output:")
     .option("--trades <file>", "write the out-of-sample trades as CSV")
     .option("--equity <file>", "write the stitched out-of-sample equity as CSV");
@@ -32,10 +40,10 @@ export function walkCommand(program: Command): void {
 
 async function action(name: string, flags: WalkFlags): Promise<void> {
   const { withFarm } = await import("../../farm/farming.js");
-  const { workers, train, test, anchored, rank, minTrades, sample, seed, trades, equity, report } = flags;
+  const { train, test, anchored, rank, minTrades, sample, seed, trades, equity, report } = flags;
   const settings = { train, test, anchored, rank, minTrades, sample, seed, store: storeOf(flags) };
   // The threads start first, so that they load while everything else does.
-  const result = await withFarm({ workers }, (pool) =>
+  const result = await withFarm(farmOptions(flags), (pool) =>
     withOutputs({ trades, equity, report }, async (files) => {
       const [{ walk }, { invocation }] = await Promise.all([import("../../api/walk.js"), import("../invocation.js")]);
       const { strategy, options } = invocation(name, flags, files);

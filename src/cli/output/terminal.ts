@@ -12,9 +12,10 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
 }
 
-/** A note or an error, on standard error. */
+/** A note or an error, on standard error. An error may quote a misplaced URL, so its password is taken out. */
 export function note(text: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ""}aura: ${plain(text)}\n`);
+  const safe = plain(text).replace(/\b(rediss?:\/*).*@/i, "$1***@");
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ""}aura: ${safe}\n`);
 }
 
 export const CLEAR_LINE = "\r\x1b[K";

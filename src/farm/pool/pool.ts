@@ -8,6 +8,7 @@ import {
   type Job,
   type ResultOf,
   rowOf,
+  sliceOf,
   type Task,
   type TaskOptions,
   type TraceResult,
@@ -34,9 +35,7 @@ export class Pool implements Farm {
   private readonly culprits = new WeakMap<Job, Culprits>();
 
   constructor({ workers = availableParallelism() }: PoolOptions = {}) {
-    if (!Number.isInteger(workers) || workers < 1 || workers > LIMITS.workers) {
-      throw new InputError(`--workers must be a whole number from 1 to ${LIMITS.workers}, not ${workers}`);
-    }
+    checkWorkers(workers);
     this.workers = workers;
     this.threads = new Threads(workers);
   }
@@ -79,8 +78,8 @@ export class Pool implements Farm {
       } else if (kind === "memory" || strikes >= STRIKES) {
         // No set is guilty alone, so together they may be too much for one heap.
         const half = task.sets >> 1;
-        const first = await this.run(slice(task, 0, half), options);
-        return join(first, await this.run(slice(task, half, task.sets), options), half) as ResultOf<T>;
+        const first = await this.run(sliceOf(task, 0, half), options);
+        return join(first, await this.run(sliceOf(task, half, task.sets), options), half) as ResultOf<T>;
       }
     }
   }
@@ -91,7 +90,7 @@ export class Pool implements Farm {
     culprits: Culprits,
     { signal, timeout }: TaskOptions,
   ): Promise<boolean> {
-    const alone = slice(task, set, set + 1);
+    const alone = sliceOf(task, set, set + 1);
     for (let strikes = 1; strikes < STRIKES && !culprits.has(node, alone.rows); strikes++) {
       const outcome = await this.threads.attempt(alone, culprits.bans, { signal, timeout }).catch(keepLoss);
       if (!(outcome instanceof WorkerLost) || !outcome.suspect) return false;
@@ -100,14 +99,14 @@ export class Pool implements Farm {
   }
 }
 
+export function checkWorkers(workers: number): void {
+  if (Number.isInteger(workers) && workers >= 1 && workers <= LIMITS.workers) return;
+  throw new InputError(`--workers must be a whole number from 1 to ${LIMITS.workers}, not ${workers}`);
+}
+
 function keepLoss(error: unknown): WorkerLost {
   if (error instanceof WorkerLost) return error;
   throw error;
-}
-
-function slice<T extends Task>(task: T, from: number, to: number): T {
-  const width = rowOf(task, 0).length;
-  return { ...task, sets: to - from, rows: task.rows.slice(from * width, to * width) };
 }
 
 function join(first: BatchResult | TraceResult, second: typeof first, offset: number): typeof first {

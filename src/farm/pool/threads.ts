@@ -4,7 +4,7 @@ import { type Endpoint, expose } from "comlink";
 import { Piscina, queueOptionsSymbol } from "piscina";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
 import type { Ban } from "../work/bans.js";
-import type { FarmTask, ResultOf, TaskOptions } from "../work/tasks.js";
+import { codeOf, type FarmTask, type ResultOf, type TaskOptions } from "../work/tasks.js";
 import type { Control, Envelope, Reply } from "./protocol.js";
 import { Pulse } from "./pulse.js";
 
@@ -80,7 +80,7 @@ export class Threads {
     const kill = new AbortController();
     const envelope: Envelope<T> = { id, task, pulse: pulse.words, bans };
     const running = this.piscina.run({ ...envelope, [queueOptionsSymbol]: { avoid } }, { signal: kill.signal });
-    const watchdog = "job" in task && task.job.code ? watch(pulse, timeout, kill) : undefined;
+    const watchdog = codeOf(task) ? watch(pulse, timeout, kill) : undefined;
     const cancel = (): void => {
       pulse.cancel();
       const grace = setTimeout(() => kill.abort(), GRACE_MS).unref();

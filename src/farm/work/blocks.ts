@@ -1,5 +1,7 @@
 import type { Journal } from "../../trading/journal.js";
 
+export const MOST_BLOCKS = 16;
+
 /** Cuts `days` daily results into `count` consecutive blocks, whose lengths differ by at most a day. */
 export interface Blocks {
   readonly count: number;

@@ -107,3 +107,13 @@ export function rowOf({ rows, sets }: Task, set: number): Float64Array {
   const width = rows.length / sets;
   return rows.subarray(set * width, (set + 1) * width);
 }
+
+/** The same task for some of its sets. */
+export function sliceOf<T extends Task>(task: T, from: number, to: number): T {
+  const width = rowOf(task, 0).length;
+  return { ...task, sets: to - from, rows: task.rows.slice(from * width, to * width) };
+}
+
+export function codeOf(task: FarmTask): Code | undefined {
+  return "job" in task ? task.job.code : undefined;
+}

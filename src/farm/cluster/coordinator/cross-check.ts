@@ -1,0 +1,66 @@
+import { AuditError } from "../../../core/errors.js";
+import { sameBytes } from "../../digest.js";
+import { type BatchResult, type BatchTask, type Job, sliceOf, type TaskOptions } from "../../work/tasks.js";
+import type { Answer } from "./dispatcher.js";
+
+/** Of each worker's batches, the first and then one in this many are sampled. */
+const EVERY = 8;
+/** The sample is this part of the batch, since a whole one may take minutes. */
+const PART = 16;
+const FEWEST_SETS = 16;
+
+/** Where a sample can be run again. */
+export interface Referees {
+  /** Undefined if there is no other worker. */
+  other(task: BatchTask, options: TaskOptions, worker: string): Promise<Answer<BatchTask> | undefined>;
+  local(task: BatchTask, options: TaskOptions): Promise<BatchResult>;
+}
+
+interface Standing {
+  batches: number;
+  first?: Promise<void>;
+}
+
+/** Has a sample of each worker's results computed again by someone else. */
+export class CrossCheck {
+  private readonly standings = new WeakMap<Job, Map<string, Standing>>();
+
+  constructor(private readonly referees: Referees) {}
+
+  /** Resolves if the answer may be used, which none of a worker's may until its first has passed. */
+  async vet(task: BatchTask, answer: Answer<BatchTask>, { signal, timeout }: TaskOptions): Promise<void> {
+    const standings = this.standings.get(task.job) ?? new Map<string, Standing>();
+    const standing = standings.get(answer.worker) ?? { batches: 0 };
+    this.standings.set(task.job, standings.set(answer.worker, standing));
+    const turn = standing.batches++ / EVERY;
+    const check = Number.isInteger(turn) ? this.compare(task, answer, turn, { signal, timeout }) : undefined;
+    standing.first ??= check;
+    await Promise.all([standing.first, check]);
+  }
+
+  private async compare(task: BatchTask, answer: Answer<BatchTask>, turn: number, options: TaskOptions): Promise<void> {
+    const size = Math.min(task.sets, Math.max(FEWEST_SETS, Math.ceil(task.sets / PART)));
+    const from = (turn * size) % (task.sets - size + 1);
+    const sample = sliceOf(task, from, from + size);
+    const part = (cells: Float64Array): Float64Array =>
+      cells.subarray((from * cells.length) / task.sets, ((from + size) * cells.length) / task.sets);
+    const { metrics, sums } = answer.result;
+    const claim = { worker: answer.worker, result: { metrics: part(metrics), sums: part(sums) } };
+
+    const second = await this.referees.other(sample, options, answer.worker);
+    if (second && agree(claim.result, second.result)) return;
+    const truth = await this.referees.local(sample, options);
+    const differing = (second ? [claim, second] : [claim]).filter(({ result }) => !agree(result, truth));
+    if (differing.length === 0) return;
+    const names = differing.map(({ worker }) => `worker ${worker}`).join(" and ");
+    const others = second && differing.length === 1 ? "another worker and this machine" : "this machine";
+    const nodes = task.job.code ? ", and that your nodes depend only on their inputs and arguments" : "";
+    throw new AuditError(
+      `${names} gave other results than ${others} for the same sets, so the run is void; check its install and its hardware${nodes}`,
+    );
+  }
+}
+
+function agree(a: Omit<BatchResult, "failures">, b: typeof a): boolean {
+  return sameBytes(a.metrics, b.metrics) && sameBytes(a.sums, b.sums);
+}
