@@ -23,6 +23,8 @@ export class NodeFailure extends RunError {
   }
 }
 
+const SILENT = Column.withCapacity("f64", 1);
+
 /** One node and the rule for when it runs. */
 export class Cell {
   readonly label: string;
@@ -35,6 +37,8 @@ export class Cell {
   private ranAt = -1;
   private warm = false;
   private readonly all: boolean;
+  /** The input that most often wakes it, tried before the rest. */
+  private readonly firstWaker: Column;
   private readonly wakers: Column[];
   private readonly required: Column[];
   private readonly late: Column[];
@@ -52,6 +56,7 @@ export class Cell {
     this.ctx = new Ctx(inputs, lookbacks, outputs, clock);
     this.all = schema.firing === "all";
     this.wakers = wakers.map((slot) => inputs[slot]);
+    this.firstWaker = this.wakers[0] ?? SILENT;
     this.required = inputs.filter((_, slot) => !schema.inputs[slot].optional && !schema.inputs[slot].late);
     this.late = inputs.filter((_, slot) => schema.inputs[slot].late);
     this.due = wakers.length === 0;
@@ -60,7 +65,7 @@ export class Cell {
   /** Whether the node runs in this cycle. Ask once a cycle. */
   fires(): boolean {
     const { cycle } = this.clock;
-    if (!anyFresh(this.wakers, cycle) && !this.due) return false;
+    if (this.firstWaker.stamp !== cycle && !anyFresh(this.wakers, cycle) && !this.due) return false;
     this.due = false;
     if ((!this.warm || this.all) && !this.ready()) return false;
     this.ranAt = cycle;
@@ -69,9 +74,9 @@ export class Cell {
 
   finish(): void {
     const { cycle } = this.clock;
-    const moved = anyFresh(this.late, cycle);
-    this.due = moved && this.wakers.length === 0;
-    if (moved || this.ranAt === cycle) this.behaviour.after?.(this.ctx);
+    const unwoken = this.firstWaker === SILENT;
+    if (unwoken) this.due = anyFresh(this.late, cycle);
+    if (this.ranAt === cycle || anyFresh(this.late, cycle)) this.behaviour.after?.(this.ctx);
   }
 
   private ready(): boolean {

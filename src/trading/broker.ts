@@ -67,6 +67,7 @@ export class Broker implements Behaviour {
     const { machine, terms, legs } = floor;
     this.account = machine.entries.createAccount(tape, terms.cash ?? 0, +terms.fillAtClose, BARRED_SIDES[terms.side]);
     machine.selected = this.account;
+    machine.journal = undefined;
     for (let leg = 0; leg < legs.length; leg++) machine.entries.openLeg(leg, legs[leg].streams);
   }
 
@@ -76,8 +77,9 @@ export class Broker implements Behaviour {
   }
 
   keep(journal: Journal): void {
-    this.journal = journal;
-    this.select().entries.keepJournal(journal.day !== undefined, journal.detail !== undefined);
+    const machine = this.select();
+    this.journal = machine.journal = journal;
+    machine.entries.keepJournal(journal.day !== undefined, journal.detail !== undefined);
   }
 
   eval(ctx: Ctx): void {
@@ -161,7 +163,8 @@ export class Broker implements Behaviour {
 
   protected select(): Machine {
     const { machine } = this.floor;
-    if (machine.selected !== this.account) machine.entries.selectAccount(this.tape, this.account);
+    if (machine.selected === this.account) return machine;
+    machine.entries.selectAccount(this.tape, this.account);
     machine.selected = this.account;
     machine.journal = this.journal;
     return machine;

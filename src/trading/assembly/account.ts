@@ -101,6 +101,17 @@ export class Account {
     this.nextDay = 0;
   }
 
+  /** `finishTape` for the Sim, which marks its one row by the definition and takes no short cut. */
+  @inline
+  markOnlyRow(): void {
+    if (tape().nextDay[0] === 0 && this.marks > 0) daily().close(curveOf(this.main).last);
+    curveOf(pips()).add(pips().equityAt(0));
+    if (this.hasMoney) curveOf(money()).add(money().equityAt(0));
+    this.marks++;
+    this.exposedMarks += i32(this.held > 0);
+    if (this.noted) this.note(0, 1);
+  }
+
   @inline
   private decide(cycle: i32, row: i32): void {
     // Read before any fill at this close, so that the order of the sources does not matter.

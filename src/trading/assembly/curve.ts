@@ -20,6 +20,16 @@ export class Curve {
   underwater: i32;
   relative: bool;
 
+  /** Takes one mark. This is the definition; the rest are short cuts to the same bits. */
+  @inline
+  add(equity: f64): void {
+    this.last = equity;
+    this.peak = max(this.peak, equity);
+    this.deepest = max(this.deepest, fall(this.relative, this.peak, equity));
+    this.underwater = equity < this.peak ? this.underwater + 1 : 0;
+    this.longest = max(this.longest, this.underwater);
+  }
+
   /** Marks a stretch of `prices`, whose ranges `extremes` knows. */
   @inline
   follow(base: f64, slope: f64, basis: f64, prices: Run<f64>, extremes: Extremes, from: i32, to: i32): void {
@@ -46,7 +56,7 @@ export class Curve {
     return fall(this.relative, this.peak, equity) > this.deepest;
   }
 
-  /** Marks every price of a stretch. This is the definition; the rest are short cuts to the same bits. */
+  /** `add` for every price of a stretch, with the figures kept in registers. */
   scan(base: f64, slope: f64, basis: f64, prices: Run<f64>, from: i32, to: i32): void {
     const relative = this.relative;
     let equity = this.last;

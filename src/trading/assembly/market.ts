@@ -26,6 +26,7 @@ export class Side {
     return side;
   }
 
+  @inline
   write(row: i32, open: f64, high: f64, low: f64, close: f64): void {
     this.open[row] = open;
     this.high[row] = high;

@@ -46,5 +46,5 @@ export function hear(leg: i32, key: i32): void {
 export function conclude(cycle: i32, hasRow: bool, started: bool): void {
   account().started = started;
   account().conclude(cycle, hasRow ? 0 : -1);
-  if (hasRow) account().finishTape();
+  if (hasRow) account().markOnlyRow();
 }
