@@ -1,6 +1,6 @@
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
-import { buildReportPage } from "./build-report.js";
+import { buildReportPage, buildStdlib } from "./build-bundles.js";
 import { buildWasm } from "./build-wasm.js";
 
 rmSync("dist", { recursive: true, force: true });
@@ -15,8 +15,11 @@ await build({
   platform: "node",
   target: "node20",
   packages: "external",
+  // Their main files are CommonJS, which Node is slow to import.
+  alias: { comlink: "comlink/dist/esm/comlink.mjs", udsv: "udsv/dist/uDSV.mjs" },
 });
 chmodSync("dist/aura.js", 0o755);
 
 await buildReportPage();
+await buildStdlib();
 await buildWasm();

@@ -12,7 +12,7 @@ const LAYERS: Record<string, readonly string[]> = {
   trading: ["core", "time", "engine", "nodes"],
   data: ["core", "time"],
   farm: ["core", "time", "engine", "nodes", "strategy", "trading", "data"],
-  research: ["core", "time", "engine", "strategy", "trading", "farm"],
+  research: ["core", "time", "engine", "nodes", "strategy", "trading", "farm"],
   report: ["core", "time", "engine", "trading", "farm", "research"],
   store: ["core", "farm"],
   api: ["core", "time", "engine", "strategy", "trading", "data", "farm", "research", "report", "store"],

@@ -1,6 +1,6 @@
 import { formatCount } from "../core/limits.js";
 import { type Spread, shapeOf } from "./moments.js";
-import { normal } from "./normal.js";
+import { normalBelow, normalExceeded } from "./normal.js";
 
 const EULER_MASCHERONI = 0.5772156649015329;
 /** Below this, skew and kurtosis say nothing. */
@@ -42,12 +42,12 @@ export function deflatedSharpe(evidence: Evidence): number {
   const daily = evidence.sharpe / Math.sqrt(daysAYear);
   const hurdle = luckySharpe(evidence) / Math.sqrt(daysAYear);
   const error = Math.sqrt((1 - skew * daily + ((kurtosis - 1) / 4) * daily * daily) / (days - 1));
-  return normal().below((daily - hurdle) / error);
+  return normalBelow((daily - hurdle) / error);
 }
 
 function luckySharpe({ trials, variance }: Evidence): number {
-  const { exceeded } = normal();
-  const best = (1 - EULER_MASCHERONI) * exceeded(1 / trials) + EULER_MASCHERONI * exceeded(1 / (trials * Math.E));
+  const best =
+    (1 - EULER_MASCHERONI) * normalExceeded(1 / trials) + EULER_MASCHERONI * normalExceeded(1 / (trials * Math.E));
   return Math.sqrt(variance) * best;
 }
 

@@ -8,7 +8,6 @@ import { tradingDays } from "./calendar.js";
 import { type Deflated, deflate, undeflated } from "./deflated-sharpe.js";
 import { Spread } from "./moments.js";
 import { type Neighbourhood, surveyNeighbours, unsurveyed } from "./neighbourhood.js";
-import { normal } from "./normal.js";
 import { CrossValidation, type Pbo, type PboOptions } from "./pbo.js";
 
 /** Whether a sweep's winner is real. `pbo` and `overfitting` are there when they were asked for. */
@@ -34,8 +33,6 @@ export async function judgeSweep(
     for (let at = rows.offsetOf("sharpe"); at < rows.cells.length; at += rows.width)
       if (!Number.isNaN(rows.cells[at])) trials.add(rows.cells[at]);
     validation?.add(rows, sums);
-    // The audit comes next and keeps only one core busy, which makes it the time to load.
-    if (rows.first + rows.length === sets.count) setImmediate(normal);
   };
   const blocks = validation?.blocks;
   const { result, computed, winner } = await sweepSets(setup, sets, farm, each, { ...options, blocks, observe });

@@ -1,21 +1,11 @@
-import { createRequire } from "node:module";
-import { lazy } from "../core/lazy.js";
+import { portable } from "../nodes/math/portable.js";
 
-const require = createRequire(import.meta.url);
-
-export interface Normal {
-  /** The chance of a value below `z`. */
-  below(z: number): number;
-  /** The value that is exceeded with this chance. */
-  exceeded(chance: number): number;
+/** The chance that a standard normal value is below `z`. */
+export function normalBelow(z: number): number {
+  return portable().erfc(-z / Math.SQRT2) / 2;
 }
 
-/** The standard normal distribution, in pure JavaScript for the same bits everywhere. It is slow to load. */
-export const normal = lazy((): Normal => {
-  const erfc: (x: number) => number = require("@stdlib/math-base-special-erfc");
-  const erfcinv: (x: number) => number = require("@stdlib/math-base-special-erfcinv");
-  return {
-    below: (z) => erfc(-z / Math.SQRT2) / 2,
-    exceeded: (chance) => Math.SQRT2 * erfcinv(2 * chance),
-  };
-});
+/** The standard normal value that is exceeded with this chance. */
+export function normalExceeded(chance: number): number {
+  return Math.SQRT2 * portable().erfcinv(2 * chance);
+}

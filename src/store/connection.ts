@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import Database from "libsql";
 import { messageOf } from "../core/errors.js";
 import { damaged, explain, isBusy, UnusableStore } from "./errors.js";
 import { DATABASE } from "./location.js";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.js";
+import { Database } from "./sqlite.js";
 
 type Value = string | number | null | Uint8Array;
 

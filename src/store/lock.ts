@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import Database from "libsql";
 import { InputError } from "../core/errors.js";
 import { explain, isBusy } from "./errors.js";
 import { DATABASE } from "./location.js";
+import { Database } from "./sqlite.js";
 
 /** Long enough to outlast another process's `isLocked`. */
 const PATIENCE_MILLIS = 200;
@@ -18,7 +18,7 @@ function pathOf(folder: string, id: string): string {
  */
 export class Lock {
   private readonly path: string;
-  private readonly database: Database.Database;
+  private readonly database: InstanceType<typeof Database>;
 
   constructor(folder: string, id: string) {
     this.path = pathOf(folder, id);

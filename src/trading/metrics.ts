@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { portablePow } from "../nodes/math/portable.js";
+import { portable } from "../nodes/math/portable.js";
 import { Figure } from "./assembly/protocol.js";
 
 /** An account's figures, by `Figure`. */
@@ -34,7 +34,7 @@ const years = (f: Figures): number => f[Figure.DaysSpanned] / DAYS_A_YEAR;
 const yearly = (f: Figures, ratio: number): number =>
   ratio * Math.sqrt(daysAYear(f[Figure.Days], f[Figure.DaysSpanned]));
 const yearlyGrowth = (f: Figures, cash = 0): number =>
-  portablePow()(Math.max(f[Figure.Main] / cash, 0), 1 / years(f)) - 1;
+  portable().pow(Math.max(f[Figure.Main] / cash, 0), 1 / years(f)) - 1;
 
 /** Every metric, defined once. This drives `--rank`, the output and docs/metrics.md. */
 export const METRICS = [

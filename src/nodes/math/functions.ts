@@ -15,7 +15,7 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { binary, ternary, unary } from "./pointwise.js";
-import { portableExp, portableLog, portablePow } from "./portable.js";
+import { portable } from "./portable.js";
 
 const ONE = [input.f64("a")] as const;
 const TWO = [input.f64("a"), input.f64("b")] as const;
@@ -32,7 +32,7 @@ function sqrtDecimal(a: number): number {
 
 function powDecimal(base: number, exponent: number): number {
   if (exponent === 0.5) return sqrtDecimal(base);
-  const power = portablePow();
+  const power = portable().pow;
   const places = Number.isInteger(exponent) ? decimalPlaces(base) : -1;
   const times = Math.abs(exponent);
   if (places < 0 || places * times > MAX_PLACES) return power(base, exponent);
@@ -121,12 +121,12 @@ export const log = define({
   name: "log",
   summary: "The natural logarithm.",
   inputs: ONE,
-  create: unary((a) => portableLog()(a)),
+  create: unary((a) => portable().ln(a)),
 });
 
 export const exp = define({
   name: "exp",
   summary: "e to the power a.",
   inputs: ONE,
-  create: unary((a) => portableExp()(a)),
+  create: unary((a) => portable().exp(a)),
 });

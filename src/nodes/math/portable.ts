@@ -1,12 +1,10 @@
 import { createRequire } from "node:module";
 import { lazy } from "../../core/lazy.js";
 
-// Math.pow, exp and log differ in their last bits between Node versions. These are pure JavaScript,
-// and each is loaded on first use because it is made of dozens of small files.
-const require = createRequire(import.meta.url);
+type Functions = Record<"erfc" | "erfcinv" | "exp" | "ln" | "pow", (...operands: number[]) => number>;
 
-export const portablePow = lazy((): ((base: number, exponent: number) => number) =>
-  require("@stdlib/math-base-special-pow"),
-);
-export const portableLog = lazy((): ((x: number) => number) => require("@stdlib/math-base-special-ln"));
-export const portableExp = lazy((): ((x: number) => number) => require("@stdlib/math-base-special-exp"));
+/**
+ * Math.pow, exp and log differ in their last bits between Node versions, and these are pure JavaScript.
+ * They come as hundreds of small files, which the build joins into one from stdlib.ts.
+ */
+export const portable = lazy((): Functions => createRequire(import.meta.url)("#dist/stdlib.cjs"));

@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { build } from "esbuild";
+
+/** A library's licence travels with its code. */
+function credit(library: string, home: string): { js: string } {
+  // A browser turns CRLF into LF before it checks a script's hash.
+  const licence = readFileSync(`node_modules/${library}/LICENSE`, "utf8").replaceAll("\r", "");
+  return { js: `/*! Includes ${home}\n\n${licence.replaceAll("*/", "* /")}*/` };
+}
+
+/** The script and the styles that every report inlines. */
+export async function buildReportPage(): Promise<void> {
+  await build({
+    entryPoints: { "report-page": "src/report/page/main.ts" },
+    outdir: "dist",
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    banner: credit("uplot", "uPlot, https://github.com/leeoniya/uPlot"),
+  });
+}
+
+export async function buildStdlib(): Promise<void> {
+  await build({
+    entryPoints: ["src/nodes/math/stdlib.ts"],
+    outfile: "dist/stdlib.cjs",
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    legalComments: "linked",
+    banner: credit("@stdlib/math-base-special-erfc", "stdlib, https://github.com/stdlib-js/stdlib"),
+  });
+}
