@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../core/options.js";
 import type { Change } from "./changes.js";
 import { findFinished, withRegistry } from "./records.js";
 import { type ReopenOptions, reopen } from "./reopen.js";
@@ -16,6 +17,7 @@ export interface ReplayResult {
 
 /** Does a record's work again from nothing, and checks the digest. It stores nothing. */
 export async function replay(prefix: string, given: ReplayOptions = {}): Promise<ReplayResult> {
+  checkOptionNames<ReplayOptions>(given);
   const record = await withRegistry(given, (store) => findFinished(store, prefix));
   // Only the digest is wanted, so the rows are dropped as they come.
   const dropping = { ...given, onRows: () => {} };

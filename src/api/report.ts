@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { checkOptionNames } from "../core/options.js";
 import { kindOf } from "./kinds.js";
 import type { Registry } from "./recording.js";
 import { findFinished, withRegistry } from "./records.js";
@@ -7,7 +8,8 @@ import type { ReopenOptions } from "./reopen.js";
 export type ReportOptions = ReopenOptions;
 
 /** A record's report, as one HTML page that needs no other file. The default is the latest finished record. */
-export function report(prefix?: string, options: ReportOptions = {}): Promise<string> {
+export async function report(prefix?: string, options: ReportOptions = {}): Promise<string> {
+  checkOptionNames<ReportOptions>(options);
   return withRegistry(options, async (store) => {
     const record = findFinished(store, prefix ?? latestFinished(store));
     kindOf(record);

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { checkOptionNames } from "../core/options.js";
 import type { Tuning } from "../farm/sweep/coordinator.js";
 import { kindOf } from "./kinds.js";
 import { carryOn } from "./recording.js";
@@ -17,7 +18,8 @@ export type ResumeResult = (SweepResult | WalkResult) & {
 };
 
 /** Runs only what a record lacks, and ends as if it had never stopped. The default is the latest unfinished one. */
-export function resume(prefix?: string, options: ResumeOptions = {}): Promise<ResumeResult> {
+export async function resume(prefix?: string, options: ResumeOptions = {}): Promise<ResumeResult> {
+  checkOptionNames<ResumeOptions>(options);
   return withRegistry(options, async (store) => {
     const found = findRecord(store, prefix ?? latestUnfinished(store));
     const { id } = found;

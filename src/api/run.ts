@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../core/options.js";
 import { Sets } from "../farm/grid/sets.js";
 import { onlySet, type RunResult as Ran, type RunOptions as RunSettings, runPrepared } from "../farm/run.js";
 import type { StrategyInput } from "../strategy/load.js";
@@ -27,6 +28,14 @@ export const RUN: Kind<RunSettings, Ran> = {
 };
 
 /** Runs one set on the per-cycle Sim, in this thread unless given a pool. */
-export function run(strategy: StrategyInput, options: RunOptions): Promise<RunResult> {
-  return perform(RUN, strategy, options);
+export async function run(strategy: StrategyInput, options: RunOptions): Promise<RunResult> {
+  checkOptionNames<RunOptions>(options);
+  const result = await perform(RUN, strategy, options);
+  if (result.metrics.trades === 0) options.onNote?.(whyNoTrade(options));
+  return result;
+}
+
+function whyNoTrade({ lot }: RunOptions): string {
+  const sizing = lot === undefined ? "" : ", and that --size comes to at least one --lot";
+  return `no trade was made; check with plot and --series that the signals emit, which none does until its indicators are warm${sizing}`;
 }

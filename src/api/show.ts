@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { InputError } from "../core/errors.js";
+import { checkOptionNames } from "../core/options.js";
 import { bytesOf } from "../farm/digest.js";
 import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
 import type { Rows } from "../farm/sweep/rows.js";
@@ -28,7 +29,8 @@ type SweepView = Omit<SweepSummary, keyof Judgement> & Partial<Judgement> & { re
 export type Shown = (Heading<"run"> & RunSummary) | (Heading<"sweep"> & SweepView) | (Heading<"walk"> & WalkSummary);
 
 /** A finished record. A sweep's stored rows are ranked and filtered afresh; nothing is run. */
-export function show(prefix: string, options: ShowOptions = {}): Promise<Shown> {
+export async function show(prefix: string, options: ShowOptions = {}): Promise<Shown> {
+  checkOptionNames<ShowOptions>(options);
   return withRegistry(options, (store) => {
     const record = findFinished(store, prefix);
     const { id, kind, created, request, summary } = record;

@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../core/options.js";
 import { withFarm } from "../farm/farming.js";
 import { setsOf } from "../farm/grid/sample.js";
 import { checkSweep, type SweepOptions as GridSettings } from "../farm/sweep/sweep.js";
@@ -31,7 +32,8 @@ export const SWEEP: Kind<SweepSettings, Swept> = {
 };
 
 /** Runs every set of a grid on worker threads, ranks them, and judges the winner. */
-export function sweep(strategy: StrategyInput, options: SweepOptions): Promise<SweepResult> {
+export async function sweep(strategy: StrategyInput, options: SweepOptions): Promise<SweepResult> {
+  checkOptionNames<SweepOptions>(options);
   // The threads start first, so that they load while the prices do.
   return withFarm(options, (pool) => perform(SWEEP, strategy, { ...options, pool }));
 }

@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../core/options.js";
 import { withFarm } from "../farm/farming.js";
 import { setsOf } from "../farm/grid/sample.js";
 import { checkSweep } from "../farm/sweep/sweep.js";
@@ -41,7 +42,8 @@ export const WALK: Kind<WalkSettings, Walked> = {
 };
 
 /** Chooses parameters on each fold's past, trades them on what came next, and stitches those results together. */
-export function walk(strategy: StrategyInput, options: WalkOptions): Promise<WalkResult> {
+export async function walk(strategy: StrategyInput, options: WalkOptions): Promise<WalkResult> {
+  checkOptionNames<WalkOptions>(options);
   // The threads start first, so that they load while the prices do.
   return withFarm(options, (pool) => perform(WALK, strategy, { ...options, pool }));
 }

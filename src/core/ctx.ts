@@ -40,11 +40,11 @@ export class Ctx {
   }
 
   f64(slot: number): number {
-    return this.#inputs[slot].newest;
+    return (this.#inputs[slot] ?? noInput(slot)).newest;
   }
 
   bool(slot: number): boolean {
-    return this.#inputs[slot].newest === 1;
+    return (this.#inputs[slot] ?? noInput(slot)).newest === 1;
   }
 
   i64(slot: number): bigint {
@@ -89,4 +89,8 @@ function misuse(column: Column | undefined, output: number, kind: ScalarKind): E
   if (column === undefined) return new RunError(`there is no output ${output}; declare it in "outputs"`);
   if (column.kind !== kind) return new KindMismatch(column.kind, kind);
   return new RunError(`output ${output} was emitted twice in one cycle`);
+}
+
+function noInput(slot: unknown): never {
+  throw new RunError(`there is no input ${JSON.stringify(slot)}; inputs are numbered from 0, in the order declared`);
 }

@@ -31,10 +31,15 @@ export function createBehaviour(node: NodeTemplate, args: ArgValue[]): Behaviour
   try {
     const behaviour = node.create(...args);
     if (typeof behaviour?.eval !== "function") throw new TypeError("create must return an object with an eval method");
+    if (node.foreign && isAsync(behaviour)) throw new TypeError("a node cannot be async, since a cycle does not wait");
     return behaviour;
   } catch (error) {
     throw new NodeFailure(node.label, -1, error);
   }
+}
+
+function isAsync({ eval: evaluate, kernel, after }: Behaviour): boolean {
+  return [evaluate, kernel, after].some((method) => method?.constructor.name === "AsyncFunction");
 }
 
 export function toInstance(node: NodeTemplate, args: ArgValue[], behaviour: Behaviour): Instance {

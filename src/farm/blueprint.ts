@@ -27,7 +27,9 @@ export function blueprint(input: StrategyInput, { params, nodes, onNote }: Bluep
     const column = built.params.length + i;
     const formula = held ?? readFormula(derive[i], columns.slice(0, column));
     if (formula !== undefined) return { name, formula };
-    onNote?.("a derive is more than one expression of the parameters, so the blueprint runs only at its defaults");
+    onNote?.(
+      "a derive is not one expression of parameters and literals alone, so the blueprint runs only at its defaults",
+    );
     return { name, default: row[column] };
   });
   const where = built.defaultsOnly
@@ -36,7 +38,9 @@ export function blueprint(input: StrategyInput, { params, nodes, onNote }: Bluep
   let filter: Pick<Blueprint, "where" | "defaultsOnly"> = where === undefined ? {} : { where };
   if (strategy.where && where === undefined) {
     filter = { where: new Grid(strategy, params).locate(defaults).variant >= 0, defaultsOnly: true };
-    onNote?.("where is more than one expression of the parameters, so the blueprint runs only at its defaults");
+    onNote?.(
+      "where is not one expression of parameters and literals alone, so the blueprint runs only at its defaults",
+    );
   }
   const { format, version, name, sources, frames, trade, plot } = built;
   const declared = built.params.map((param) => ({ ...param, default: defaults[param.name] }));

@@ -8,13 +8,14 @@ import { USER_PREFIX } from "../nodes/catalog.js";
 import { type Code, loadCode } from "../strategy/code.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import type { Strategy, Variant } from "../strategy/strategy.js";
-import { formatTime, parseTime, type TimeInput } from "../time/iso.js";
+import { formatTime, type TimeInput } from "../time/iso.js";
 import { tradedBy } from "../trading/compile.js";
 import { type MetricName, metricsFor } from "../trading/metrics.js";
 import { resolveTerms, type Terms, type TradingOptions } from "../trading/terms.js";
 import type { ParamInputs } from "./grid/axis.js";
 import { Grid } from "./grid/grid.js";
 import { checkColumns, checkOverlap, matchSources, noteUnused } from "./sources.js";
+import { windowOf } from "./window.js";
 import { programFor } from "./work/context.js";
 import type { Job } from "./work/tasks.js";
 
@@ -62,10 +63,13 @@ export class Setup {
     const { sources } = grid.strategy;
     const blueprints = grid.variants.map((variant) => variant.blueprint);
     const terms = resolveTerms(options ?? {}, sources, [...new Set(blueprints.flatMap(tradedBy))]);
-    const window = windowOf(options);
+    const inputs = sourceInputs(grid.strategy, options?.data);
+    const window = windowOf(
+      options,
+      inputs.map(([, prices]) => prices),
+    );
     const data = new Map<string, Prices>();
-    for (const [name, prices] of sourceInputs(grid.strategy, options?.data))
-      data.set(name, await loadPrices(prices, options));
+    for (const [name, prices] of inputs) data.set(name, await loadPrices(prices, options));
     noteUnused(sources, blueprints, options.onNote);
     return new Setup(grid, terms, data, window);
   }
@@ -122,16 +126,11 @@ function codeOf(strategy: Strategy, { catalog }: Variant): Code {
   );
 }
 
-function windowOf(options: SetupOptions | undefined): TimeWindow {
-  const from = options?.from === undefined ? undefined : parseTime(options.from, "--from");
-  const to = options?.to === undefined ? undefined : parseTime(options.to, "--to");
-  if (from !== undefined && to !== undefined && from >= to) throw new InputError("--from must be earlier than --to");
-  return { from, to };
-}
-
 function sourceInputs(strategy: Strategy, data: DataInput | undefined): [string, PriceInput][] {
   const { sources } = strategy;
   if (isPriceInput(data) && sources.length === 1) return [[sources[0], data]];
+  if (Array.isArray(data))
+    throw new InputError("data is a list; give an array for each column, as in { time, open, high, low, close }");
   const remedy = (source: string): string => `add --data ${sources.length > 1 ? `${source}=` : ""}FILE`;
   return matchSources(strategy, isPriceInput(data) ? {} : (data ?? {}), remedy);
 }

@@ -84,7 +84,10 @@ export function checkColumns(blueprint: Blueprint, shapes: ReadonlyMap<string, S
     const { kind, columns } = shapes.get(source) as SourceShape;
     const has = (frame && kind === "quotes" ? ["open", "high", "low", "close"] : Object.keys(columns)) as Field[];
     if (has.includes(ref.field)) continue;
-    const remedy = kind === "quotes" && !frame ? `read ${source}.mid, or resample it to bars` : "give data that has it";
+    const remedy =
+      kind === "quotes" && !frame
+        ? `read ${source}.mid, or resample it to bars (a live feed of bars needs a barLength)`
+        : "give data that has it";
     throw new InputError(
       `the strategy reads ${source}.${ref.field}, but those ${kind} have only ${has.join(", ")}; ${remedy}`,
     );

@@ -147,6 +147,8 @@ function checkOrders(orders: Record<string, unknown>): Named {
       throw new InputError(`build returned ${key}, which is none of ${ORDER_KEYS.join(", ")}, trade and plot`);
     }
     if (value === undefined) return [];
+    if (key.endsWith("Entry") && value instanceof Stream && "pips" in value.origin)
+      throw new InputError(`${key} is a price, not a distance; write it as in sub(bars.close, pips(5))`);
     const isCondition = (RULES as readonly string[]).includes(key) || (key === "target" && kindOf(value) === "bool");
     return [[key, checkOperand(value, isCondition ? "bool" : "f64", key)] as const];
   });

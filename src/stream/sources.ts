@@ -8,7 +8,11 @@ import { Bundle, checkBundle, describe, Param, Stream } from "./handles.js";
  * in New York, pass `{ zone: "America/New_York", offset: "-7h" }`. Quotes become bars of their mid.
  */
 export function resample(source: Bundle, every: string, alignment: Omit<Period, "every"> = {}): Bundle {
-  const { source: name } = checkBundle(source, "resample: source");
+  const { source: name, period: inner } = checkBundle(source, "resample: source");
+  if (inner)
+    throw new InputError(
+      `resample: the source is resampled already; resample ${name} itself, with the zone and offset that you want`,
+    );
   if (typeof every !== "string") {
     throw new InputError(
       `resample: the period must be a text such as "1h", or a choice of them, not ${describe(every)}`,

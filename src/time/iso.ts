@@ -18,6 +18,21 @@ export function parseTime(input: TimeInput, what: string): bigint {
   return time;
 }
 
+/** Whether this is a text that states no zone. */
+export function isLocalTime(input: TimeInput): boolean {
+  return typeof input === "string" && !/Z$|[T ].*[+-]/.test(input);
+}
+
+/** Refuses times that as nanoseconds all fall in early 1970, but in a coarser unit between 1990 and 2100. */
+export function checkNanos(first: bigint, last: bigint, what: string): void {
+  for (const [unit, perSecond] of Object.entries({ seconds: 1n, milliseconds: 1000n, microseconds: 1_000_000n })) {
+    if (first < 631_152_000n * perSecond || last > 4_102_444_800n * perSecond) continue;
+    throw new InputError(
+      `${what} seems to count ${unit}, and must count nanoseconds; multiply by ${1_000_000_000n / perSecond}n`,
+    );
+  }
+}
+
 /** ISO 8601 in UTC, with milliseconds, and with nanoseconds where there are any. */
 export function formatTime(time: bigint): string {
   const millis = toMillis(time);

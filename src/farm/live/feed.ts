@@ -1,6 +1,7 @@
 import { addDecimal } from "../../core/decimal.js";
 import { BAR_FIELDS, type PriceField } from "../../core/definition.js";
 import { InputError } from "../../core/errors.js";
+import { refuseStrays } from "../../core/options.js";
 import type { Prices, Span } from "../../core/prices.js";
 import { END_OF_TIME, type Source } from "../../engine/timeline/source.js";
 import { formatTime, parseTime, type TimeInput } from "../../time/iso.js";
@@ -62,6 +63,7 @@ export class LiveSource implements Source {
     if (!(Symbol.asyncIterator in records || Symbol.iterator in records)) {
       throw new InputError(`feeds.${name}.records must be an iterable or an async iterable of bars or quotes`);
     }
+    refuseStrays(feed, ["barLength", "records"], `feed setting`);
     this.records = records;
     this.kind = feed.barLength === undefined ? "quotes" : "bars";
     this.barLength =
@@ -89,7 +91,9 @@ export class LiveSource implements Source {
     }
     this.count++;
     const record: AnyRecord = next.value ?? {};
-    this.readTimes(record);
+    const start = parseTime(record.time as TimeInput, `the time of ${this.place}`);
+    if (this.isResent(record, start)) return this.advance();
+    this.readTimes(start, record.end);
     if (this.kind === "bars") this.readBar(record);
     else this.readQuote(record);
   }
@@ -105,8 +109,14 @@ export class LiveSource implements Source {
     else await closing;
   }
 
-  private readTimes({ time, end }: AnyRecord): void {
-    const start = parseTime(time as TimeInput, `the time of ${this.place}`);
+  /** Taken twice, a bar would fill at its own open what was decided at its close. */
+  private isResent(record: AnyRecord, start: bigint): boolean {
+    if (record.open === undefined || start !== this.start || start >= this.known) return false;
+    if (BAR_FIELDS.every((field) => (record[field] ?? 0) === this.columns[field])) return true;
+    this.refuse(`is a second, different bar at ${formatTime(start)}; send each bar once, when it has finished`);
+  }
+
+  private readTimes(start: bigint, end: TimeInput | undefined): void {
     if (start < this.start) {
       this.refuse(`goes back from ${formatTime(this.start)} to ${formatTime(start)}; send records oldest first`);
     }

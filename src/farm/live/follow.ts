@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { InputError } from "../../core/errors.js";
+import { checkOptionNames } from "../../core/options.js";
 import { loadStrategy, type StrategyInput } from "../../strategy/load.js";
-import { parseTime } from "../../time/iso.js";
 import { tradedBy } from "../../trading/compile.js";
 import { resolveTerms } from "../../trading/terms.js";
 import { Grid } from "../grid/grid.js";
 import { onlySet } from "../run.js";
 import type { SetupOptions } from "../setup.js";
 import { checkColumns, fieldsRead, matchSources, noteUnused } from "../sources.js";
+import { windowOf } from "../window.js";
 import { type LiveFeed, LiveSource } from "./feed.js";
 import { Session, type Summary, type Update } from "./session.js";
 
@@ -27,6 +28,7 @@ const CYCLES_A_TURN = 1024;
 
 /** Runs one set on records as they arrive, with the bits that `run` gives. The options are checked at once. */
 export function follow(strategy: StrategyInput, options: FollowOptions): Following {
+  checkOptionNames<FollowOptions>(options);
   const grid = new Grid(loadStrategy(strategy, options?.nodes), options?.params);
   const feeds = matchSources(grid.strategy, options?.feeds ?? {}, (source) => `add feeds.${source}`);
   if ((options as Partial<SetupOptions>).to !== undefined) {
@@ -45,7 +47,7 @@ export function follow(strategy: StrategyInput, options: FollowOptions): Followi
   );
   checkColumns(blueprint, new Map(sources.map((source) => [source.name, source])));
   noteUnused(names, [blueprint], options.onNote);
-  const from = options.from === undefined ? undefined : parseTime(options.from, "from");
+  const { from } = windowOf(options, []);
   const session = new Session(variant, rows, terms, sources, from);
   return Object.assign(updates(session, sources, options.signal), { summary: () => session.summary() });
 }
