@@ -10,10 +10,10 @@ export const SPACES = " ";
 const BLANK: Row = [];
 
 /** udsv looks for exactly `width` cells, across line ends if need be. With no width, it takes every cell that a separator ends. */
-function parserOf(separator: string, width: number): Parser {
+function parserOf(col: string, row: string, width: number): Parser {
   const cols = new Array<SchemaColumn>(width);
   const encl = width === 0 ? '"' : "";
-  return initParser({ col: separator, row: "\n", encl, esc: encl, trim: width === 0, cols, ...{ skip: 0 } });
+  return initParser({ col, row, encl, esc: encl, trim: width === 0, cols, ...{ skip: 0 } });
 }
 
 /** Splits lines of any shape. A quoted cell may go on over several. */
@@ -28,7 +28,7 @@ export class LineSplitter {
 
   constructor(private readonly separator: string) {
     const col = separator === SPACES ? "\t" : separator;
-    this.parser = parserOf(col, 0);
+    this.parser = parserOf(col, "\n", 0);
     this.end = `${col}\n`;
     this.innerQuote = new RegExp(`[^\\${col}" ] *" *[^\\${col}" ]`);
     this.quotedCell = new RegExp(`"[^"]*(?:""[^"]*)*"([^\\${col}]*)`, "g");
@@ -55,7 +55,7 @@ export class LineSplitter {
   };
 }
 
-/** Splits blocks into a row for each line: at once where every line has `width` plain cells, otherwise line by line. */
+/** Splits blocks into a row for each line: at once where every line has `width` cells, all plain or all quoted, otherwise line by line. */
 export class BlockSplitter {
   private readonly lines: LineSplitter;
   private rowLine = 0;
@@ -69,8 +69,8 @@ export class BlockSplitter {
   }
 
   split({ text, lines, firstLine }: Block): Row[] {
-    if (this.lines.pending === 0 && this.separator !== SPACES && !text.includes('"') && !text.includes("# ")) {
-      const rows = this.splitPlain(text);
+    if (this.lines.pending === 0 && this.separator !== SPACES && !text.includes("# ")) {
+      const rows = text.includes('"') ? this.splitQuoted(text) : this.splitPlain(text, this.separator, "\n");
       if (rows.length === lines) return rows;
     }
     return text.split("\n", lines).map((line, index) => {
@@ -85,11 +85,17 @@ export class BlockSplitter {
       throw new InputError(`${this.name}, line ${this.rowLine}: a quote is never closed; the file may be cut short`);
   }
 
+  /** Where every cell is quoted, the quotes can count as part of the separators. */
+  private splitQuoted(text: string): Row[] {
+    if (!text.startsWith('"') || !text.endsWith('"\n') || text.includes('""')) return [];
+    return this.splitPlain(`${text.slice(1)}"`, `"${this.separator}"`, '"\n"');
+  }
+
   /** Yields fewer rows than lines if any line is blank, short or long. */
-  private splitPlain(text: string): Row[] {
-    const { separator, width } = this;
+  private splitPlain(text: string, separator: string, end: string): Row[] {
+    const { width } = this;
     const rows: Row[] = [];
-    const parser = parserOf(separator, width);
+    const parser = parserOf(separator, end, width);
     parser.chunk<string[]>(text, parser.stringArrs, (cells) => {
       if (!cells[width - 1].includes(separator)) rows.push(cells);
     });
