@@ -2,6 +2,7 @@ import {
   type AsyncBuffer,
   asyncBufferFromFile,
   type FileMetaData,
+  type ParquetReadOptions,
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
@@ -9,22 +10,14 @@ import {
 } from "hyparquet";
 import { InputError, messageOf } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
-import { MILLIS_PER_DAY } from "../../time/units.js";
 import { type Bytes, wholeOf } from "./bytes.js";
 import { checkWidth } from "./csv.js";
+import { clockOf, isStamp, PARSERS, writerOf } from "./parquet-cells.js";
 import { Replay } from "./replay.js";
 import type { Batch, Row, Table } from "./table.js";
 
 const BATCH_ROWS = 1024;
 const BUILT_IN_CODECS = ["UNCOMPRESSED", "SNAPPY"];
-
-/** The default is a Date, which drops what is finer than a millisecond. */
-const PARSERS = {
-  timestampFromMilliseconds: (millis: bigint) => millis * 1_000_000n,
-  timestampFromMicroseconds: (micros: bigint) => micros * 1_000n,
-  timestampFromNanoseconds: (nanos: bigint) => nanos,
-  dateFromDays: (days: number) => new Date(days * MILLIS_PER_DAY).toISOString().slice(0, 10),
-};
 
 /** A Parquet file as a table of text, so that every rule about names, times and numbers holds for it too. */
 export async function parquetTable(bytes: Bytes): Promise<Table> {
@@ -76,14 +69,11 @@ async function* batchesOf(
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const rowEnd = rowStart + Number(group.num_rows);
-      let rows: unknown[][] = [];
-      const onComplete = (read: unknown[][]): void => {
-        rows = read;
-      };
-      await parquetRead({ file, metadata, columns, compressors, parsers: PARSERS, rowStart, rowEnd, onComplete });
-      const toText = (row: unknown[]): Row => row.map((value, column) => (value == null ? "" : writers[column](value)));
-      for (let at = 0; at < rows.length; at += BATCH_ROWS)
-        yield { rows: rows.slice(at, at + BATCH_ROWS).map(toText), firstLine: rowStart + at + 1 };
+      const pages = await columnsOf({ file, metadata, columns, compressors, parsers: PARSERS, rowStart, rowEnd });
+      const cells = pages.map((each, column) => cellsOf(each, writers[column]));
+      const nextRow = (): Row => cells.map((column) => column.next().value);
+      for (let at = rowStart; at < rowEnd; at += BATCH_ROWS)
+        yield { rows: Array.from({ length: Math.min(BATCH_ROWS, rowEnd - at) }, nextRow), firstLine: at + 1 };
       rowStart = rowEnd;
     }
   } catch (error) {
@@ -91,19 +81,16 @@ async function* batchesOf(
   }
 }
 
-function writerOf({ converted_type, logical_type, scale }: SchemaElement): (value: unknown) => string {
-  const places =
-    logical_type?.type === "DECIMAL" ? logical_type.scale : converted_type === "DECIMAL" ? scale : undefined;
-  // The library scales decimals by an inexact power of ten, which spoils the last digits.
-  return places ? (value) => String(Number((value as number).toPrecision(15))) : String;
+/** A row group, a column at a time. The library's rows would take several times the memory. */
+async function columnsOf(options: ParquetReadOptions & { columns: string[] }): Promise<ArrayLike<unknown>[][]> {
+  const pages = new Map(options.columns.map((name) => [name, [] as ArrayLike<unknown>[]]));
+  await parquetRead({ ...options, onChunk: ({ columnName, columnData }) => pages.get(columnName)?.push(columnData) });
+  return [...pages.values()];
 }
 
-function isStamp({ type, converted_type, logical_type }: SchemaElement): boolean {
-  return type === "INT96" || logical_type?.type === "TIMESTAMP" || Boolean(converted_type?.startsWith("TIMESTAMP"));
-}
-
-function clockOf({ logical_type }: SchemaElement): "utc" | "wall" {
-  return logical_type?.type === "TIMESTAMP" && !logical_type.isAdjustedToUTC ? "wall" : "utc";
+function* cellsOf(pages: readonly ArrayLike<unknown>[], write: (value: unknown) => string): Generator<string, never> {
+  for (const page of pages) for (let at = 0; at < page.length; at++) yield page[at] == null ? "" : write(page[at]);
+  throw new Error("a column ends early");
 }
 
 function damaged(name: string, error: unknown): InputError {

@@ -1,0 +1,45 @@
+import type { SchemaElement } from "hyparquet";
+import { MILLIS_PER_DAY } from "../../time/units.js";
+
+/** The default is a Date, which drops what is finer than a millisecond. */
+export const PARSERS = {
+  timestampFromMilliseconds: (millis: bigint) => millis * 1_000_000n,
+  timestampFromMicroseconds: (micros: bigint) => micros * 1_000n,
+  timestampFromNanoseconds: (nanos: bigint) => nanos,
+  dateFromDays: (days: number) => new Date(days * MILLIS_PER_DAY).toISOString().slice(0, 10),
+};
+
+const PLACES: Record<string, number> = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+
+/** How to write a column's values as a text file would hold them. */
+export function writerOf({ type, converted_type, logical_type, scale }: SchemaElement): (value: unknown) => string {
+  const unit = logical_type?.type === "TIME" ? logical_type.unit : /^TIME_(.*)/.exec(converted_type ?? "")?.[1];
+  if (unit) return (value) => clockText(String(value), PLACES[unit]);
+  if (type === "FLOAT") return (value) => floatText(value as number);
+  const places =
+    logical_type?.type === "DECIMAL" ? logical_type.scale : converted_type === "DECIMAL" ? scale : undefined;
+  // The library rounds a long decimal before it scales it, which spoils the last digits.
+  return places ? (value) => String(Number((value as number).toPrecision(15))) : String;
+}
+
+export function isStamp({ type, converted_type, logical_type }: SchemaElement): boolean {
+  return type === "INT96" || logical_type?.type === "TIMESTAMP" || Boolean(converted_type?.startsWith("TIMESTAMP"));
+}
+
+export function clockOf({ logical_type }: SchemaElement): "utc" | "wall" {
+  return logical_type?.type === "TIMESTAMP" && !logical_type.isAdjustedToUTC ? "wall" : "utc";
+}
+
+function clockText(sinceMidnight: string, places: number): string {
+  const digits = sinceMidnight.padStart(places + 1, "0");
+  return `${new Date(1000 * Number(digits.slice(0, -places))).toISOString().slice(11, 19)}.${digits.slice(-places)}`;
+}
+
+/** The shortest decimal that is this 32-bit float: 1.0812, not 1.0812000036239624. */
+function floatText(value: number): string {
+  for (let digits = 6; digits < 9; digits++) {
+    const text = value.toPrecision(digits);
+    if (Math.fround(Number(text)) === value) return text;
+  }
+  return value.toPrecision(9);
+}
