@@ -65,7 +65,7 @@ export async function describePrices(input: string | PriceFile, { signal }: Load
     decimals: decimalsOf(columns.flatMap(([field, values]) => (field === "volume" ? [] : [values]))),
     gaps: largestGaps(prices),
     oddities,
-    layouts: files.map((report) => layoutOf(report, file.timeZone)),
+    layouts: files.map(layoutOf),
   };
 }
 
@@ -92,7 +92,7 @@ function largestGaps({ time, barLength }: Prices): Gap[] {
   }));
 }
 
-function layoutOf(report: FileReport, zone = "UTC"): FileLayout {
+function layoutOf(report: FileReport): FileLayout {
   const { name, format, header, roles, decimal, newestFirst } = report;
   const columns = ROLES.flatMap((role) => {
     const column = roles[role];
@@ -102,13 +102,13 @@ function layoutOf(report: FileReport, zone = "UTC"): FileLayout {
     file: name,
     format,
     columns: Object.fromEntries(columns),
-    times: timesOf(report, zone),
+    times: timesOf(report),
     decimal,
     newestFirst,
   };
 }
 
-function timesOf({ timeFormat: format }: FileReport, zone: string): string {
+function timesOf({ timeFormat: format, zone = "UTC" }: FileReport): string {
   if (format.kind === "excel") return `spreadsheet days, in ${zone}`;
   if (format.kind === "calendar")
     return `dates${format.order ? `, ${ORDERS[format.order]}` : ""}, in ${zone} unless they state a zone`;

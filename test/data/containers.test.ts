@@ -45,6 +45,28 @@ test.each([
   expect(barLength).toEqual(bars.barLength);
 });
 
+test.each([
+  ["a date", { type: "INT32", converted_type: "DATE" }, { type: "INT32", converted_type: "TIME_MILLIS" }, 52_200_250],
+  [
+    "a timestamp at midnight",
+    { type: "INT64", converted_type: "TIMESTAMP_MILLIS" },
+    { type: "INT64", converted_type: "TIME_MICROS" },
+    52_200_250_000n,
+  ],
+])("Parquet with %s, a time of day and 32-bit prices", async (_, date, time, sinceMidnight) => {
+  const columns = [
+    { name: "date", ...date },
+    { name: "time", ...time },
+    { name: "close", type: "FLOAT" },
+  ];
+  const values = [new Date("2024-03-25"), sinceMidnight, 1.0812];
+  const file = parquetWriteBuffer({
+    schema: [{ name: "root", num_children: 3 }, ...columns.map((each) => ({ ...each, repetition_type: "REQUIRED" }))],
+    columnData: columns.map(({ name }, column) => ({ name, data: [values[column]] })),
+  });
+  expect((await read(Buffer.from(file))).rows).toEqual(["2024-03-25T14:30:00.250 1.0812"]);
+});
+
 test("a pipe, a glob and a file give the same run", async () => {
   const cwd = folder({ ...halves, "all.csv": csv });
   const results = await Promise.all(

@@ -91,6 +91,12 @@ test.each([
   ["trades with no header", ["1711377000,64000.5,0.25"], "2024-03-25T14:30 64000.5 0.25"],
   ["a note over two lines", ["date,note,close", '2024-03-25,"a,\n""b""",11'], "2024-03-25 11"],
   ["trailing separators", ["date,close", "2024-03-25,11,"], "2024-03-25 11"],
+  ["a footer with numbers", ["Date,Close", "2024-03-25,11", "Count,1", "1 row selected"], "2024-03-25 11"],
+  ["numbers for names", [",0,1,2,3,4", "0,1711377000000,10.5,12,10,11"], BAR],
+  ["only adjusted prices", ["date,adjOpen,adjHigh,adjLow,adjClose", "2024-03-25,10.5,12,10,11"], DAY],
+  ["volumes by direction", ["Date,Close,UpVolume,DownVolume,TotalVolume", "2024-03-25,11,3,4,7"], "2024-03-25 11 7"],
+  ["a volume in money first", ["date,close,Volume USD,Volume BTC", "2024-03-25,11,76,7"], "2024-03-25 11 7"],
+  ["a book's levels", ["ts,bid_px_01,ask_px_01,bid_px_00,ask_px_00", "2024-03-25,9,12,10,11"], "2024-03-25 10 11"],
   ["a negative price", ["date,close", "2020-04-20,-37.63"], "2020-04-20 -37.63"],
 ])("reads %s", async (_, text, row) => {
   expect((await read(lines(...text))).rows).toEqual([row]);
@@ -103,6 +109,13 @@ test.each([
   ["2024-03-25 09:30:00-05", "2024-03-25T14:30"],
   ["2024-03-25 10:30:00 EDT", "2024-03-25T14:30"],
   ["20240325 10:30:00 US/Eastern", "2024-03-25T14:30"],
+  ["20240325 09:30:00 America/Chicago", "2024-03-25T14:30"],
+  ["Mon Mar 25 14:30:00 2024", "2024-03-25T14:30"],
+  ["Mon Mar 25 10:30:00 EDT 2024", "2024-03-25T14:30"],
+  ["14:30 25/03/2024", "2024-03-25T14:30"],
+  ["March 25, 2024 at 2:30 PM", "2024-03-25T14:30"],
+  ["2024.03.25D14:30:00.000000000", "2024-03-25T14:30"],
+  ["1.711377000000000000e+09", "2024-03-25T14:30"],
   ["20240325T143000Z", "2024-03-25T14:30"],
   ["20240325 143005 1230000", "2024-03-25T14:30:05.123"],
   ["202403251430", "2024-03-25T14:30"],
@@ -141,6 +154,32 @@ test.each([
   ["0,123", 0.123],
 ])("reads the number %s", async (text, value) => {
   expect((await read(lines("date,close", `2024-03-25,"${text}"`))).columns.close[0]).toBe(value);
+});
+
+test.each([
+  ["Year,Month,Day,Gold", "2024,3,25,1", "2024-03-25"],
+  ["Day,Month,Year,Hour,Minute,Second,Close", "25,March,2024,14,30,5,1", "2024-03-25T14:30:05"],
+  ["Year,Month,Close", "2024,3,1", "2024-03-01"],
+  ["Year,Close", "2024,1", "2024-01-01"],
+  ["Date,Year,Month,Close", "2024-03-25,2024,3,1", "2024-03-25"],
+  ["Date,Hour,Min,Close", "2024-03-25,14,30,1", "2024-03-25T14:30"],
+  ["Date,Time,ms,Close", "2024-03-25,14:30:05,25,1", "2024-03-25T14:30:05.025"],
+  ["Date,Time,AM/PM,Close", "2024-03-25,2:30,PM,1", "2024-03-25T14:30"],
+  ["Date Time Close", "3/25/2024 2:30 PM 1", "2024-03-25T14:30"],
+  ["Date;Time;Close", "45376;0,604166667;1", "2024-03-25T14:30"],
+  ["Date,Time,Close", "3/25/2024,12/30/1899 14:30:00,1", "2024-03-25T14:30"],
+  ["Date,Time,Time Zone,Close", "2024-03-25,10:30,EDT,1", "2024-03-25T14:30"],
+  ["Date,Time Zone,Close", "2024-03-25,America/New_York,1", "2024-03-25"],
+  ["Time (UTC+2),Close", "2024-03-25 16:30,1", "2024-03-25T14:30"],
+  ["Time (America/New_York),Close", "2024-03-25 10:30,1", "2024-03-25T14:30"],
+  ["Time (EET),Close", "2024-03-25 16:30+02:00,1", "2024-03-25T14:30"],
+])("reads the time under %s", async (header, row, time) => {
+  expect((await read(lines(header, row))).rows).toEqual([`${time} 1`]);
+});
+
+test("line ends may be mixed", async () => {
+  const { rows } = await read("2024-01-01,1\r\n2024-01-02,2\r2024-01-03,3\n2024-01-04,4\r\n");
+  expect(rows).toEqual([1, 2, 3, 4].map((day) => `2024-01-0${day} ${day}`));
 });
 
 describe("what a late row settles", () => {
@@ -289,6 +328,9 @@ test.each([
   [{ dateFormat: "%m.%d.%Y" }, ["01.02.2024,1"], "2024-01-02 1"],
   [{ dateFormat: "ymd" }, ["240325,1"], "2024-03-25 1"],
   [{ dateFormat: "ms" }, ["86400000,1"], "1970-01-02 1"],
+  [{ timeZone: "America/Chicago" }, ["2024-01-25 08:30 CST,1"], "2024-01-25T14:30 1"],
+  [{ timeZone: "Europe/Athens" }, ["Time (EET),Close", "2024-07-25 17:30,1"], "2024-07-25T14:30 1"],
+  [{ columns: "date=1,time=-" }, ["date,ms_of_day,close", "2024-03-25,52200000,1"], "2024-03-25 1"],
   [{ decimal: "comma" }, ["2024-03-25;1.234"], "2024-03-25 1234"],
   [{ separator: "~" }, ["2024-03-25~1"], "2024-03-25 1"],
   [

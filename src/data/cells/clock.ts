@@ -3,7 +3,9 @@ import { Zone } from "../../time/zone.js";
 
 const [ZERO, COLON, POINT, COMMA, SPACE, DASH] = Array.from("0:., -", (character) => character.charCodeAt(0));
 const SUFFIX =
-  /^[-\s]*(?:([ap])\.?m\.?)?\s*(?:(?:Z|UTC|GMT)?\s*(?:([-+])(\d\d?):?(\d\d)?)?)\s*[[(]?([a-z][\w/ ]*)?[\])]?$/i;
+  /^[-\s]*(?:([ap])\.?m\b\.?)?\s*(?:(?:Z|UTC|GMT)?\s*(?:([-+])(\d\d?):?(\d\d)?)?)\s*[[(]?([a-z][\w/ ]*)?[\])]?$/i;
+/** How zones are abbreviated. */
+export const ZONE_LETTERS = /^([ECMP]T|([A-Z]|A[CEKW]|NZ)[SD]T|[CEW]ES?T|SGT|HKT|BRT|MSK)$/;
 /** In hours. Names that several zones use, such as CST and IST, are left out. */
 const OFFSETS = new Map(
   Object.entries({
@@ -34,6 +36,8 @@ export class Clock {
   offset: number | undefined;
   /** The zone, if the text names one and gives no offset. */
   zone: Zone | undefined;
+  /** Whether the text has letters for a zone, but they do not tell which. */
+  vague = false;
   private half: "a" | "p" | undefined;
   private suffix = "";
   private at = 0;
@@ -119,6 +123,7 @@ export class Clock {
     const [, half, sign, hours, minutes = "0", name] = match;
     let offset = /\b(Z|UTC|GMT)\b/i.test(suffix) ? 0 : undefined;
     let zone: Zone | undefined;
+    let vague = false;
     if (sign) {
       if (Number(hours) > 14 || Number(minutes) > 59) return false;
       offset = Number(`${sign}1`) * (3600 * Number(hours) + 60 * Number(minutes));
@@ -126,13 +131,16 @@ export class Clock {
       zone = this.zone?.name === name ? this.zone : zoneNamed(name);
       if (!zone) return false;
     } else if (name) {
-      if (!OFFSETS.has(name.toUpperCase())) return false;
-      offset = 3600 * (OFFSETS.get(name.toUpperCase()) as number);
+      const ahead = OFFSETS.get(name.toUpperCase());
+      vague = ahead === undefined;
+      if (vague && !ZONE_LETTERS.test(name)) return false;
+      offset = ahead === undefined ? undefined : 3600 * ahead;
     }
     this.suffix = suffix;
     this.half = half?.toLowerCase() as "a" | "p" | undefined;
     this.offset = offset;
     this.zone = zone;
+    this.vague = vague;
     return true;
   }
 }
@@ -147,7 +155,7 @@ export function holdsAt(text: string, start: number, part: string): boolean {
   return true;
 }
 
-function zoneNamed(name: string): Zone | undefined {
+export function zoneNamed(name: string): Zone | undefined {
   try {
     return new Zone(name);
   } catch {

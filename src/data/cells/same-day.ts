@@ -14,7 +14,7 @@ export class SameDay {
   learn(text: string, start: number): void {
     this.before = text.slice(0, start);
     this.after = text.slice(start + CLOCK_LENGTH);
-    this.length = /^\d\d:\d\d:\d\d(?!\d|.*[ap]\.?m)/i.test(text.slice(start)) ? text.length : -1;
+    this.length = /^\d\d:\d\d:\d\d(?!\d|.*[ap]\.?m\b)/i.test(text.slice(start)) ? text.length : -1;
   }
 
   /** Seconds since midnight, or -1 if the text is not like the model. */

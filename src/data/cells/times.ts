@@ -1,9 +1,10 @@
-import { powerOfTen } from "../../core/decimal.js";
 import { InputError } from "../../core/errors.js";
 import type { Zone } from "../../time/zone.js";
 import { quoted } from "../messages.js";
 import { Clock, holdsAt, isDigit } from "./clock.js";
 import { type DateOrder, matchDate } from "./dates.js";
+import { Epoch } from "./epoch.js";
+import { respell } from "./respell.js";
 import { SameDay } from "./same-day.js";
 
 /** How a column writes its times. */
@@ -16,10 +17,8 @@ export type TimeFormat =
 export const EPOCH_UNITS = ["s", "ms", "us", "ns"];
 
 const LAST_SECOND = 9_223_372_035;
-const DECADE_SECONDS = 315_576_000;
 const EXCEL_DAYS_TO_1970 = 25_569;
 const BEFORE_CLOCK = Array.from(" T,_-:;\t", (character) => character.charCodeAt(0));
-const [ZERO, POINT, COMMA, DASH] = Array.from("0.,-", (character) => character.charCodeAt(0));
 
 /** Reads times of one format. The fields hold the last one read, so that a row allocates nothing. */
 export class TimeReader {
@@ -38,9 +37,14 @@ export class TimeReader {
   private modelStart = 0;
   private date = "";
   private midnight = 0;
-  private places = 0;
+  private readonly epoch = new Epoch();
 
   constructor(private readonly format: TimeFormat) {}
+
+  /** Whether the text has letters for a zone, such as CST, that do not tell which. */
+  get vague(): boolean {
+    return this.clock.vague;
+  }
 
   /** `clock` is the time of day, if that has a column of its own. */
   read(text: string, clock?: string): boolean {
@@ -50,7 +54,7 @@ export class TimeReader {
       return true;
     }
     this.isLikeModel = false;
-    return this.readExactly(text, clock) || this.readExactly(text.trim(), clock?.trim());
+    return this.readExactly(text, clock) || this.readExactly(respell(text), clock?.trim());
   }
 
   private readExactly(text: string, clock: string | undefined): boolean {
@@ -59,7 +63,7 @@ export class TimeReader {
       format.kind === "calendar"
         ? this.readCalendar(text, clock, format.order, format.clockWidth)
         : format.kind === "epoch"
-          ? this.readEpoch(text, format.places, format.wall === true)
+          ? this.readEpoch(text, format.places, format.wall === true) && (clock === undefined || this.addClock(clock))
           : this.readExcel(text, clock);
     return read && Math.abs(this.seconds) < LAST_SECOND;
   }
@@ -104,39 +108,17 @@ export class TimeReader {
     return true;
   }
 
-  private readEpoch(text: string, given: number | undefined, wall: boolean): boolean {
-    const start = text.length > 0 && text.charCodeAt(0) === DASH ? 1 : 0;
-    let end = start;
-    while (end < text.length && isDigit(text.charCodeAt(end))) end++;
-    if (end === start) return false;
-    if (end < text.length && text.charCodeAt(end) !== POINT && text.charCodeAt(end) !== COMMA) return false;
-    const previous = this.seconds;
-    this.wall = wall;
-    if (!this.splitEpoch(text, start, end, given ?? this.places)) return false;
-    // The unit holds while times stay near each other, since around 1970 a number's size says nothing.
-    if (given !== undefined || Math.abs(this.seconds - previous) < DECADE_SECONDS) return true;
-    if (end - start < 8) return false;
-    this.places = 3 * Math.min(Math.max(Math.floor((end - start - 9) / 3), 0), 3);
-    return this.splitEpoch(text, start, end, this.places);
+  private addClock(text: string): boolean {
+    this.midnight = this.seconds;
+    return text !== "" && this.readClock(text, 0);
   }
 
-  /** Takes the last `places` digits before `end`, and those after it, for the fraction of a second. */
-  private splitEpoch(text: string, start: number, end: number, places: number): boolean {
-    let seconds = 0;
-    let nanos = 0;
-    let digits = places;
-    let at = start;
-    for (; at < end - places; at++) seconds = seconds * 10 + (text.charCodeAt(at) - ZERO);
-    for (; at < end; at++) nanos = nanos * 10 + (text.charCodeAt(at) - ZERO);
-    for (at = end + 1; at < text.length; at++) {
-      if (!isDigit(text.charCodeAt(at))) return false;
-      if (digits === 9) continue;
-      nanos = nanos * 10 + (text.charCodeAt(at) - ZERO);
-      digits++;
-    }
-    nanos *= powerOfTen(9 - digits);
-    this.seconds = start === 0 ? seconds : -seconds - Math.sign(nanos);
-    this.nanos = start === 0 || nanos === 0 ? nanos : 1e9 - nanos;
+  private readEpoch(text: string, places: number | undefined, wall: boolean): boolean {
+    const { epoch } = this;
+    if (!epoch.read(text, places)) return false;
+    this.seconds = epoch.seconds;
+    this.nanos = epoch.nanos;
+    this.wall = wall;
     return true;
   }
 
@@ -169,7 +151,7 @@ export function isCalendarTime(text: string): boolean {
 }
 
 export function isEpochTime(text: string): boolean {
-  return /^-?\d{9,19}([.,]\d*)?$/.test(text);
+  return /^-?\d{9,19}([.,]\d*)?$/.test(/e/i.test(text) ? respell(text) : text);
 }
 
 export function isTime(text: string): boolean {

@@ -1,12 +1,13 @@
 import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
-import { quoted } from "../messages.js";
+import { isNumber } from "../cells/numbers.js";
+import { counted, quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import type { Bytes } from "./bytes.js";
 import { findShape, SEPARATORS, type Shape } from "./header.js";
 import { Replay } from "./replay.js";
 import { BlockSplitter } from "./split.js";
-import type { Batch, Table } from "./table.js";
+import type { Batch, Row, Table } from "./table.js";
 import { type Block, blocksOf, encodingOf } from "./text.js";
 
 /** Most files show their shape at once, and every line looked at delays the start. */
@@ -22,6 +23,7 @@ export async function csvTable(bytes: Bytes, options: ReadOptions): Promise<Tabl
   const { separator, header, captions, skip, sample } = await shapeOf(name, blocks, options);
   const width = sample[0].length;
   checkWidth(name, width);
+  if (header && !options.columns) checkNames(name, header, sample, skip + 1);
   const word = Object.entries(SEPARATORS).find(([, mark]) => mark === separator)?.[0];
   const shortest = sample.reduce((least, row) => Math.min(least, row.join().length + 1), Number.POSITIVE_INFINITY);
   return {
@@ -48,6 +50,14 @@ export function checkWidth(name: string, width: number): void {
     throw new InputError(`${name} has more than the limit of ${formatCount(LIMITS.fileColumns)} columns; export fewer`);
 }
 
+/** Numbers beyond the last name mean that some cell was split in two, and the columns have slipped. */
+function checkNames(name: string, header: Row, sample: readonly Row[], line: number): void {
+  if (sample.some((row) => row.slice(header.length).some(isNumber)))
+    throw new InputError(
+      `${name}, from line ${line}: the rows have ${sample[0].length} cells under ${counted(header.length, "name")}; put quotes around numbers with commas, or list the columns with --columns`,
+    );
+}
+
 async function shapeOf(name: string, blocks: Replay<Block>, options: ReadOptions): Promise<Shape> {
   const separators = options.separator === undefined ? Object.values(SEPARATORS) : [separatorOf(options.separator)];
   let lines = await firstLines(blocks, FIRST_LOOK);
@@ -63,6 +73,7 @@ async function shapeOf(name: string, blocks: Replay<Block>, options: ReadOptions
   const first = lines.find((line) => line.trim() !== "");
   if (first === undefined && lines.length < LIMITS.leadingLines)
     throw new InputError(`${name} is empty; check the export`);
+  if (/^\s*(\{|\[\s*([[{]|$))/.test(first ?? "")) throw new InputError(`${name} is JSON; save it as CSV or Parquet`);
   throw new InputError(
     `${name} holds no prices: it starts ${quoted(first ?? "")}, and no line has a time and a number; check the export, or give --separator or --date-format`,
   );
@@ -78,7 +89,7 @@ async function firstLines(blocks: Replay<Block>, count: number): Promise<string[
   let lines: string[] = [];
   let characters = 0;
   for await (const block of blocks.preview()) {
-    lines = lines.concat(block.text.split("\n", Math.min(block.lines, count - lines.length)));
+    lines = lines.concat(block.text.split(block.end, Math.min(block.lines, count - lines.length)));
     characters += block.text.length;
     if (lines.length === count || characters > MOST_CHARACTERS) break;
   }
@@ -90,5 +101,10 @@ function after(skip: number, block: Block): Block {
   const dropped = Math.min(Math.max(skip + 1 - block.firstLine, 0), block.lines);
   let start = 0;
   for (let line = 0; line < dropped; line++) start = block.text.indexOf("\n", start) + 1;
-  return { text: block.text.slice(start), firstLine: block.firstLine + dropped, lines: block.lines - dropped };
+  return {
+    ...block,
+    text: block.text.slice(start),
+    firstLine: block.firstLine + dropped,
+    lines: block.lines - dropped,
+  };
 }

@@ -1,6 +1,6 @@
 import { isNumber } from "../cells/numbers.js";
 import { isTime } from "../cells/times.js";
-import { isKnownName } from "../layout/names.js";
+import { isKnownName, isTimeName } from "../layout/names.js";
 import { LineSplitter, SPACES } from "./split.js";
 import type { Row } from "./table.js";
 
@@ -50,7 +50,7 @@ function shapeOf(lines: readonly string[], separator: string, lenient: boolean):
   const wide = (line: number): boolean => rows[line].filter(Boolean).length >= Math.max(width - 1, 2);
   const [at] = above
     .filter((line) => (fits(line) ? known(line) > 0 || (wide(line) && line < full[0]) : known(line) > 2))
-    .sort((a, b) => known(b) - known(a) || b - a);
+    .sort((a, b) => known(b) - known(a) || Number(a > full[0]) - Number(b > full[0]) || b - a);
 
   // What has values is a row, however broken, and is left for the reader to name.
   const isRow = (row: Row): boolean =>
@@ -70,7 +70,14 @@ function splitAll(lines: readonly string[], separator: string): Row[] {
   // NumPy writes its header as a comment.
   const uncommented = (line: string): string =>
     line.startsWith("#") && line.split(separator).filter(isKnownName).length > 1 ? line.replace(/^#\s*/, "") : line;
-  return lines.map((line) => splitter.split(uncommented(line)).map((cell) => cell.trim()));
+  const rows = lines.map((line) => splitter.split(uncommented(line)).map((cell) => cell.trim()));
+  return rows.map((row, line) => (line === 0 && isNumbering(row) ? [""] : row));
+}
+
+/** Pandas heads columns that have no names with 0, 1, 2 and so on. */
+function isNumbering(row: Row): boolean {
+  const cells = row[0] === "" ? row.slice(1) : row;
+  return cells.length > 1 && cells.every((cell, column) => cell === String(column));
 }
 
 /** A header that is one name short leaves out the index, or has one name over a date and a clock. */
@@ -79,7 +86,7 @@ function align(header: Row, [row]: readonly Row[]): Row {
 }
 
 function isKnownTime(header: Row, row: Row): boolean {
-  return /date|time/i.test(header[0]) && isTime(row[0]) && !row[1].includes(":");
+  return (/date|time/i.test(header[0]) || isTimeName(header[0])) && isTime(row[0]) && !row[1].includes(":");
 }
 
 function holdsData(row: Row, lenient: boolean): boolean {

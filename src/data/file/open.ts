@@ -2,6 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { InputError, messageOf } from "../../core/errors.js";
 import { STANDARD_INPUT } from "../files.js";
+import { withTimesJoined } from "../layout/time-parts.js";
 import type { LoadOptions, ReadOptions } from "../options.js";
 import { type Bytes, startOf } from "./bytes.js";
 import { csvTable } from "./csv.js";
@@ -39,9 +40,8 @@ export async function withTable<T>(
     if (packed.startsWith("\x1f\x8b")) bytes = (await import("./unpack.js")).gunzip(bytes);
     else if (/^PK[^ -~]{2}/.test(packed)) bytes = await (await import("./unpack.js")).unzip(bytes);
     const parquet = (await startOf(bytes)).startsWith("PAR1");
-    return await use(
-      parquet ? await (await import("./parquet.js")).parquetTable(bytes) : await csvTable(bytes, options),
-    );
+    const table = parquet ? await (await import("./parquet.js")).parquetTable(bytes) : await csvTable(bytes, options);
+    return await use(withTimesJoined(table, options));
   } catch (error) {
     options.signal?.throwIfAborted();
     throw error;

@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits.js";
 import type { Row } from "./table.js";
 import { type Block, lineTooLong } from "./text.js";
 
-/** Stands for any run of spaces and tabs. */
+/** Stands for any run of spaces and tabs, except the space in 2:30 PM. */
 export const SPACES = " ";
 
 const BLANK: Row = [];
@@ -37,7 +37,8 @@ export class LineSplitter {
   /** The row that this line completes, or a blank one. */
   split(line: string): Row {
     if (this.pending === 0 && (line === "" || line.startsWith("# "))) return BLANK;
-    const text = this.separator === SPACES ? line.trim().replace(/("[^"]*")|\s+/g, (_, cell) => cell ?? "\t") : line;
+    const text =
+      this.separator === SPACES ? line.trim().replace(/("[^"]*"| [ap]m\b)|\s+/gi, (_, cell) => cell ?? "\t") : line;
     this.row = BLANK;
     this.parser.chunk<string[]>(this.requote(text) + this.end, this.parser.stringArrs, this.keep);
     this.pending = this.row === BLANK ? this.pending + line.length + 1 : 0;
@@ -68,12 +69,12 @@ export class BlockSplitter {
     this.lines = new LineSplitter(separator);
   }
 
-  split({ text, lines, firstLine }: Block): Row[] {
+  split({ text, end, lines, firstLine }: Block): Row[] {
     if (this.lines.pending === 0 && this.separator !== SPACES && !text.includes("# ")) {
-      const rows = text.includes('"') ? this.splitQuoted(text) : this.splitPlain(text, this.separator, "\n");
+      const rows = text.includes('"') ? this.splitQuoted(text, end) : this.splitPlain(text, this.separator, end);
       if (rows.length === lines) return rows;
     }
-    return text.split("\n", lines).map((line, index) => {
+    return text.split(end, lines).map((line, index) => {
       if (this.lines.pending === 0) this.rowLine = firstLine + index;
       if (this.lines.pending > LIMITS.lineLength) throw lineTooLong(this.name, this.rowLine);
       return this.lines.split(line);
@@ -86,9 +87,9 @@ export class BlockSplitter {
   }
 
   /** Where every cell is quoted, the quotes can count as part of the separators. */
-  private splitQuoted(text: string): Row[] {
-    if (!text.startsWith('"') || !text.endsWith('"\n') || text.includes('""')) return [];
-    return this.splitPlain(`${text.slice(1)}"`, `"${this.separator}"`, '"\n"');
+  private splitQuoted(text: string, end: string): Row[] {
+    if (!text.startsWith('"') || !text.endsWith(`"${end}`) || text.includes('""')) return [];
+    return this.splitPlain(`${text.slice(1)}"`, `"${this.separator}"`, `"${end}"`);
   }
 
   /** Yields fewer rows than lines if any line is blank, short or long. */

@@ -2,9 +2,10 @@ import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import { type Bytes, startOf } from "./bytes.js";
 
-/** Whole lines, each ended by \n. */
+/** Whole lines, all ended alike. */
 export interface Block {
   readonly text: string;
+  readonly end: "\n" | "\r\n";
   readonly firstLine: number;
   readonly lines: number;
 }
@@ -22,10 +23,9 @@ export async function* blocksOf({ chunks, name }: Bytes, encoding: string): Asyn
   let firstLine = 1;
   let rest = "";
   const block = (raw: string): Block => {
-    const text = raw.includes("\r") ? raw.replace(/\r(?:\r?\n)?/g, "\n") : raw;
-    const lines = countLines(text);
-    firstLine += lines;
-    return { text, firstLine: firstLine - lines, lines };
+    const alike = endedAlike(raw);
+    firstLine += alike.lines;
+    return { ...alike, firstLine: firstLine - alike.lines };
   };
   for await (const chunk of chunks.read()) {
     for (let start = 0; start < chunk.length; start += BLOCK_BYTES) {
@@ -50,8 +50,24 @@ export function lineTooLong(name: string, line: number): InputError {
   );
 }
 
-function countLines(text: string): number {
+/** Rewriting line ends costs a tenth of the whole read, so Windows' own are left as they are. */
+function endedAlike(raw: string): Omit<Block, "firstLine"> {
+  const returns = count(raw, "\r");
+  if (returns > 0 && windowsLines(raw) === returns) return { text: raw, end: "\r\n", lines: returns };
+  const text = returns > 0 ? raw.replace(/\r(?:\r?\n)?/g, "\n") : raw;
+  return { text, end: "\n", lines: count(text, "\n") };
+}
+
+/** How many times \r\n occurs, or -1 if some \n stands alone. */
+function windowsLines(text: string): number {
   let lines = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1), lines++)
+    if (text[at - 1] !== "\r") return -1;
   return lines;
+}
+
+function count(text: string, mark: string): number {
+  let found = 0;
+  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) found++;
+  return found;
 }

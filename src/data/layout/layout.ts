@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { ZONE_LETTERS, zoneNamed } from "../cells/clock.js";
 import { type DateOrder, orderShownBy } from "../cells/dates.js";
 import { type DecimalMark, markShownBy } from "../cells/numbers.js";
 import { parseDateFormat, type TimeFormat } from "../cells/times.js";
@@ -14,6 +15,8 @@ export interface Layout {
   readonly roles: Roles & { readonly time: number };
   readonly timeFormat: TimeFormat;
   readonly decimal: DecimalMark;
+  /** The zone of times that state none, if an option or the header gives one. */
+  readonly zone?: string;
 }
 
 /** `orderElsewhere` asks the instrument's other files, when this one's dates could be in either order. */
@@ -35,7 +38,25 @@ export async function layoutOf(
       );
     timeFormat = { kind: "calendar", order, clockWidth: await clockWidthOf(table, roles.clock) };
   }
-  return { roles, timeFormat, decimal: options.decimal ?? table.decimal ?? (await decimalOf(table, roles)) };
+  const decimal = options.decimal ?? table.decimal ?? (await decimalOf(table, roles));
+  return { roles, timeFormat, decimal, zone: options.timeZone ?? zoneInHeader(table, roles) };
+}
+
+/** As in `Time (UTC+2)`. Letters such as EST are refused there, since over a column they often mean summer time too. */
+function zoneInHeader(table: Table, { time, clock }: Layout["roles"]): string | undefined {
+  const cells = cellsOf(table, clock ?? time);
+  if (clock === undefined && !cells.some((cell) => /\d:\d[\d:.,]*( ?[ap]m)?$/i.test(cell) && !/:.*[-+]/.test(cell)))
+    return undefined;
+  const name = [time, clock ?? time].map((column) => table.header?.[column] ?? "").join(" ");
+  const [, sign, hours, minutes = "00"] = /(?:UTC|GMT) ?([-+])(\d\d?)(?::?(\d\d))?/i.exec(name) ?? [];
+  if (sign) return `${sign}${hours.padStart(2, "0")}:${minutes}`;
+  const words = name.split(/[\s()[\]]+/);
+  const zone = words.find((word) => word.includes("/") && zoneNamed(word));
+  const letters = name.split(/[^A-Za-z]+/).find((word) => ZONE_LETTERS.test(word));
+  if (zone || !letters) return zone;
+  throw new InputError(
+    `${table.name} says that its times are in ${letters}, which may or may not change for the summer; give --time-zone, such as America/New_York or +02:00`,
+  );
 }
 
 /** The first thing that `look` finds in the table's rows, without using them up. */

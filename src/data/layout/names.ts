@@ -25,7 +25,7 @@ const NAMES: Record<Exclude<Role, "clock">, string[]> = {
   bid: list("bid geld"),
   ask: list("ask offer brief"),
   volume: list(
-    "volume vol v volumen umsatz stucke wolumen объем 成交量 出来高 tickvol volumefrom size qty quantity amount",
+    "volume vol v totalvolume volumen umsatz stucke wolumen объем 成交量 出来高 tickvol volumefrom size qty quantity amount",
   ),
   adjclose: list("adjclose adjustedclose closeadj closeadjusted adjusted"),
   symbol: list("symbol ticker sym instrument pair symb tscode isin security stock asset code contract name"),
@@ -34,7 +34,7 @@ const NAMES: Record<Exclude<Role, "clock">, string[]> = {
 /** Words that make a price's or a volume's name mean something else, as in `Open Interest` and `Prev Close`. */
 const OTHER_THINGS = new Set(
   list(
-    "time date timestamp ts interest int prev previous pre change chg pct percent return 52 52w week adj adjusted taker buy sell quote weighted avg average ma sma ema band id exchange flag",
+    "time date timestamp ts interest int prev previous pre change chg pct percent return 52 52w week adj adjusted taker buy sell up down quote weighted avg average ma sma ema band id exchange flag",
   ),
 );
 const SIZES = new Set(list("size sz volume vol qty quantity amount ct count"));
@@ -55,6 +55,10 @@ export function wordsOf(name: string): string[] {
 export function isKnownName(name: string): boolean {
   const words = wordsOf(name);
   return ALL.has(words.join("")) || (words.length <= 3 && words.some((word) => word.length > 2 && ALL.has(word)));
+}
+
+export function isTimeName(name: string): boolean {
+  return rankFor("time", wordsOf(name)) < Infinity;
 }
 
 /** How well a name's words fit a role: 0 is best, and Infinity not at all. */
@@ -78,7 +82,9 @@ export function rankFor(role: keyof typeof NAMES, words: readonly string[]): num
   const rank = Math.min(...ranks);
   // Of bars for several sides of the market, the mid's are read, or else the bid's.
   const sideRank = has("ask") ? 0.2 : has("bid") ? 0.1 : 0;
-  return (role === "close" && rank > names.indexOf("c") ? 3 * PARTIAL : PARTIAL) + rank + sideRank;
+  // Of the levels of an order book, the top one is read.
+  const level = side ? Number(words.find((word) => /^\d\d?$/.test(word)) ?? 0) / 1e4 : 0;
+  return (role === "close" && rank > names.indexOf("c") ? 3 * PARTIAL : PARTIAL) + rank + sideRank + level;
 }
 
 function namesOtherThing(role: Role, words: readonly string[]): boolean {

@@ -16,10 +16,14 @@ export function numberColumns(table: Table, taken: readonly (number | undefined)
 }
 
 /** Roles for columns without known names: the usual order, if the numbers bear it out. */
-export function rolesByPosition(table: Table, time: number, clock: number | undefined): Roles {
+export function rolesByPosition(table: Table, time: number, clock?: number, volume?: number): Roles {
   const all = numberColumns(table, [time, clock]);
   const columns = table.header && all.length === 1 ? all : all.filter((column) => column > time);
   const [a, b, c, d, e] = columns;
+  if (all.length === 1 && a === volume)
+    throw new InputError(
+      `${table.name} holds no prices, only a volume; check the export, or give --columns close=NAME`,
+    );
   const cells = table.sample.map((row) => columns.slice(0, 4).map((column) => row[column]));
   const mark = cells.flat().map(markShownBy).find(Boolean) ?? "point";
   const rows = cells.map((row) => row.map((cell) => readNumber(cell, mark))).filter((row) => !row.some(Number.isNaN));

@@ -1,12 +1,12 @@
 import { InputError } from "../../core/errors.js";
 import { readNumber } from "../cells/numbers.js";
-import type { Table } from "../file/table.js";
+import type { Row, Table } from "../file/table.js";
 import { listed, quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import { givenRoles } from "./given.js";
 import { PRICE_ROLES, type Roles, rankFor, wordsOf } from "./names.js";
 import { rolesByPosition } from "./positions.js";
-import { cellsOf, timeColumns } from "./time-columns.js";
+import { cellsOf, mostly, timeColumns } from "./time-columns.js";
 
 const NAMED_ROLES = [...PRICE_ROLES, "volume", "adjclose", "symbol"] as const;
 
@@ -14,7 +14,7 @@ const NAMED_ROLES = [...PRICE_ROLES, "volume", "adjclose", "symbol"] as const;
 export function rolesOf(table: Table, options: ReadOptions): Roles & { time: number } {
   const given = givenRoles(options.columns, table);
   const { time, clock } = timeColumns(table, given, options.dateFormat !== undefined);
-  const taken = [time, clock, ...Object.values(given)];
+  const taken = [time, clock, ...Object.values(given), ...(table.emptied ?? [])];
   const free = Array.from(table.sample[0].keys()).filter((column) => !taken.includes(column));
   const chosen = free.filter((column) => options.symbol !== undefined && isAbout(table, column, options.symbol));
   let roles = { ...rolesByName(table, chosen.length > 0 ? chosen : free, given), ...given };
@@ -22,7 +22,7 @@ export function rolesOf(table: Table, options: ReadOptions): Roles & { time: num
   if (!options.adjusted) roles = { ...roles, close: roles.close ?? roles.adjclose, adjclose: undefined };
   else roles.close ??= roles.adjclose;
   if (PRICE_ROLES.every((role) => roles[role] === undefined))
-    roles = { ...roles, ...rolesByPosition(table, time, clock), ...definedOf(given) };
+    roles = { ...roles, ...rolesByPosition(table, time, clock, roles.volume), ...definedOf(given) };
 
   if (options.symbol !== undefined && chosen.length === 0 && roles.symbol === undefined)
     throw new InputError(
@@ -48,16 +48,20 @@ function isAbout({ header, captions }: Table, column: number, symbol: string): b
 
 function rolesByName(table: Table, columns: readonly number[], given: Roles): Roles {
   const { header = [], captions } = table;
-  const words = header.map((name) => (name.includes("%") ? [] : wordsOf(name)));
+  const written = header.map((name) => (name.includes("%") ? [] : wordsOf(name)));
+  // Where every price is adjusted, that word tells none apart.
+  const hasPlain = columns.some((column) =>
+    PRICE_ROLES.some((role) => rankFor(role, written[column] ?? []) < Infinity),
+  );
+  const plain = hasPlain ? written : written.map((name) => name.filter((word) => !/^adj(usted)?$/.test(word)));
   const roles: Roles = {};
   for (const role of NAMED_ROLES.filter((each) => !(each in given))) {
+    const words = role === "adjclose" ? written : plain;
     const rank = (column: number): number => rankFor(role, words[column] ?? []);
     const fitting = columns.filter((column) => rank(column) < Infinity).sort((a, b) => rank(a) - rank(b));
     if (fitting.length === 0) continue;
-    // Currency markets have no volume of their own, and leave it at 0 beside a count of ticks.
-    const isUsed = (column: number): boolean => cellsOf(table, column).some((cell) => readNumber(cell, "point") !== 0);
-    roles[role] = (role === "volume" ? fitting.find(isUsed) : undefined) ?? fitting[0];
     const rivals = fitting.filter((column) => rank(column) === rank(fitting[0]));
+    roles[role] = role === "volume" ? volumeAmong(table, fitting, rivals, roles.close) : fitting[0];
     const differ = rivals.some((column) => table.sample.some((row) => row[column] !== row[rivals[0]]));
     if (differ && PRICE_ROLES.some((price) => price === role)) {
       const names = rivals.map((column) =>
@@ -72,6 +76,24 @@ function rolesByName(table: Table, columns: readonly number[], given: Roles): Ro
     }
   }
   return roles;
+}
+
+/** `rivals` are those of the `fitting` columns whose names are equally good. */
+function volumeAmong(table: Table, fitting: number[], rivals: number[], close: number | undefined): number {
+  const number = (row: Row, column: number): number => readNumber(row[column], "point");
+  // Currency markets have no volume of their own, and leave it at 0 beside a count of ticks.
+  const best = fitting.find((column) => cellsOf(table, column).some((cell) => readNumber(cell, "point") !== 0));
+  if (best === undefined || close === undefined) return best ?? fitting[0];
+  // Of a volume in units and one in money, the second is the first times the price.
+  const isUnits = (column: number): boolean =>
+    mostly(
+      table.sample.filter((row) => number(row, best) > 0),
+      (row) => {
+        const ratio = number(row, best) / number(row, column);
+        return Math.abs(ratio / number(row, close) - 1) < Math.min(0.2, Math.abs(ratio * number(row, close) - 1));
+      },
+    );
+  return rivals.find((column) => column !== best && isUnits(column)) ?? best;
 }
 
 /** Whole bars come before quotes, and quotes before a single price. */

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { NANOS_PER_DAY } from "../../time/units.js";
 import { isCalendarTime, isEpochTime, type TimeFormat } from "../cells/times.js";
 import type { Table } from "../file/table.js";
 import { quoted } from "../messages.js";
@@ -63,17 +64,27 @@ function findTime(table: Table, clock: number | undefined, hasFormat: boolean): 
     bestOf(columns.filter(isLikely)) ??
     (hasFormat ? 0 : undefined);
   if (time !== undefined) return time;
+  const example = table.sample[0][named[0] ?? 0];
   throw new InputError(
-    `${table.name} has no column of times that can be read, its first being like ${quoted(table.sample[0][named[0] ?? 0])}; give --date-format, or --columns time=NAME`,
+    `${table.name} has no column of times that can be read, its first being like ${quoted(example)}; ${remedyFor(example)}, or give --columns time=NAME`,
   );
+}
+
+function remedyFor(time: string): string {
+  if (/^\d{5}([.,]\d+)?$/.test(time)) return "give --date-format excel if they are a spreadsheet's days";
+  if (/^(\d{6}|\d{8})\b/.test(time)) return "give --date-format ymd, dmy or mdy";
+  if (/^[\d.,]+e\+?\d+$/i.test(time)) return "export them again with all their digits";
+  return /^\d+$/.test(time) ? "give --date-format s, ms, us or ns" : "write them like 2024-03-25 14:30:00";
 }
 
 function findClock(table: Table, time: number): number | undefined {
   const dates = cellsOf(table, time);
-  if (table.stamps?.has(time) || dates.some((date) => isEpochTime(date) || /[1-9]\d?:|:0?[1-9]/.test(date)))
-    return undefined;
+  const hasClock = table.stamps?.has(time)
+    ? (date: string) => BigInt(date) % NANOS_PER_DAY !== 0n
+    : (date: string) => isEpochTime(date) || /[1-9]\d?:|:0?[1-9]/.test(date);
+  if (dates.some(hasClock)) return undefined;
   const columns = table.header ? Array.from(table.sample[0].keys()) : [time + 1, time - 1];
-  return columns.find((column) => {
+  const clock = columns.find((column) => {
     const cells = cellsOf(table, column);
     if (column === time) return false;
     if (mostly(cells, (cell) => CLOCK.test(cell))) return true;
@@ -90,4 +101,15 @@ function findClock(table: Table, time: number): number | undefined {
     const isWhole = column > time && cells.every((cell) => /^\d+$/.test(cell)) && table.sample[0].length > column + 1;
     return isWhole && (cells.some((cell) => /^0\d/.test(cell)) || 2 * new Set(dates).size <= dates.length);
   });
+  // Dropping a time of day that cannot be read would move every bar to midnight.
+  const isUnread = (column: number): boolean =>
+    column !== time &&
+    /^time$|of day$/.test(wordsOf(table.header?.[column] ?? "").join(" ")) &&
+    !timeFormatOf(table, column) &&
+    cellsOf(table, column).some((cell) => /[1-9]/.test(cell));
+  const unread = clock === undefined ? columns.find(isUnread) : undefined;
+  if (unread === undefined) return clock;
+  throw new InputError(
+    `${table.name} has times of day that cannot be read, like ${quoted(table.sample[0][unread])}; write them like 14:30:00, or leave them out with --columns ${quoted(`date=${time + 1},time=-`)}`,
+  );
 }

@@ -22,6 +22,9 @@ export interface Reading {
 const MOST_SYMBOLS = 9;
 const SUMMARY = /^\s*(#|(grand )?total|sum|average|mean|highest|lowest)/i;
 
+/** As in a footer's `Count,250`. */
+const isLabel = (cell: string): boolean => /^\D+$/.test(cell) && !isPlaceholder(cell);
+
 /** Turns one table's rows into stored ones. A plain row takes the short way; `readOdd` sorts out the rest. */
 export class RowReader {
   readonly times: TimeReader;
@@ -42,10 +45,9 @@ export class RowReader {
     private readonly layout: Layout,
     private readonly reading: Reading,
   ) {
-    const { timeZone } = reading.options;
     this.store = reading.store;
     this.times = new TimeReader(layout.timeFormat);
-    this.zone = timeZone === undefined ? undefined : new Zone(timeZone);
+    this.zone = layout.zone === undefined ? undefined : new Zone(layout.zone);
     this.width = table.sample[0].length;
     this.sources = this.store.fields.map((field) => layout.roles[field] ?? -1);
     this.prices = this.sources.filter((_, index) => this.store.fields[index] !== "volume");
@@ -81,6 +83,7 @@ export class RowReader {
     const { times, store } = this;
     if (this.layout.roles.symbol !== undefined && !this.wants(row[this.layout.roles.symbol], line)) return;
     const zone = times.wall ? (times.zone ?? this.zone) : undefined;
+    if (times.vague && !zone) throw this.vagueZone(row, line);
     const seconds = zone ? this.localTimes.instant(zone, store.rows, times.seconds, times.nanos) : times.seconds;
     if (Number.isNaN(seconds))
       throw this.broken(
@@ -113,7 +116,8 @@ export class RowReader {
     const row = cells.length < width ? [...cells, ...new Array<string>(width - cells.length).fill("")] : cells;
     const place = (): string => `${table.unit} ${line}`;
     const hasTime = this.readTime(row);
-    const isText = !/^\s*\d/.test(row[roles.time]) && !prices.some((column) => isNumber(row[column]));
+    const hasPrice = prices.some((column) => isNumber(row[column]));
+    const isText = hasPrice ? isLabel(row[roles.time]) : !/^\s*\d(?!\d* [a-z]+ [a-z])/i.test(row[roles.time]);
     if (!hasTime && (isText || SUMMARY.test(cells[0]))) {
       const isHeader = [table.header, ...table.captions].some((names) =>
         names?.every((name, at) => name === (row[at] ?? "").trim()),
@@ -162,6 +166,11 @@ export class RowReader {
 
   private badTime(row: Row, line: number): InputError {
     const problem = `${quoted(this.timeText(row))} is not a time like the others; correct it, or give --date-format`;
+    return this.broken(line, this.layout.roles.time, problem);
+  }
+
+  private vagueZone(row: Row, line: number): InputError {
+    const problem = `the letters in ${quoted(this.timeText(row))} do not tell the zone; give --time-zone, such as America/Chicago`;
     return this.broken(line, this.layout.roles.time, problem);
   }
 
