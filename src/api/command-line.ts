@@ -5,8 +5,13 @@ import type { Request } from "./request.js";
 /** Systems refuse a longer argument. */
 const LONGEST_WORD = 128_000;
 
+export interface CommandLine {
+  readonly command: string;
+  readonly commandNotes: readonly string[];
+}
+
 /** The command that asks for the same again from the current folder, and what it needs besides. */
-export function commandLine(kind: string, request: Request): { command: string; commandNotes: string[] } {
+export function commandLine(kind: string, request: Request): CommandLine {
   const { strategy, data, params, options } = request;
   const sources = Object.keys(data);
   const notes: string[] = [];
@@ -49,15 +54,16 @@ export function commandLine(kind: string, request: Request): { command: string; 
     if (value === null || value === false) continue;
     if (value === true) words.push(flag);
     else if (typeof value !== "object") words.push(flag, String(value));
-    else if (sources.every((source) => Reflect.get(value, source) === Object.values(value)[0]))
-      words.push(
-        ...Object.values(value)
-          .slice(0, 1)
-          .flatMap((each) => [flag, String(each)]),
-      );
+    else if (isShared(value, sources)) words.push(flag, String(Object.values(value)[0]));
     else for (const [source, each] of Object.entries(value)) words.push(...forSource(flag, source, each));
   }
   return { command: words.map(quoted).join(" "), commandNotes: notes };
+}
+
+/** Whether a term that is given by source is the same for all of them. */
+function isShared(bySource: object, sources: readonly string[]): boolean {
+  const [first] = Object.values(bySource);
+  return first !== undefined && sources.every((source) => Reflect.get(bySource, source) === first);
 }
 
 /** A path inside the current folder is given from there, so that a report that is passed on names no more than it must. */

@@ -12,6 +12,7 @@ export async function report(prefix?: string, options: ReportOptions = {}): Prom
   checkOptionNames<ReportOptions>(options);
   return withRegistry(options, async (store) => {
     const record = findFinished(store, prefix ?? latestFinished(store));
+    // Refuses a kind that this version does not know.
     kindOf(record);
     return (await import("./reporting.js")).reportRecord(store, record, options);
   });

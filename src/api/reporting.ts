@@ -1,17 +1,19 @@
+import { basename } from "node:path";
 import { InputError, RunError } from "../core/errors.js";
 import { withFarm } from "../farm/farming.js";
 import { axesOf } from "../farm/grid/axis.js";
 import type { RunResult } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
-import { type Content, dates, toHtml } from "../report/document.js";
+import { type Content, toHtml } from "../report/document.js";
 import { plural } from "../report/figures.js";
 import { runContent, runFigures } from "../report/run.js";
 import { SweepReport } from "../report/sweep.js";
+import { dates } from "../report/time-axis.js";
 import { walkContent, walkFigures } from "../report/walk.js";
 import type { JudgedSweep } from "../research/judge.js";
 import type { Walked } from "../research/walk-result.js";
-import { commandLine } from "./command-line.js";
+import { type CommandLine, commandLine } from "./command-line.js";
 import type { Kind, KindOptions, Outcome } from "./kind.js";
 import type { Registry } from "./recording.js";
 import { type FinishedRecord, storedRows } from "./records.js";
@@ -21,11 +23,17 @@ import type { RunSummary } from "./run.js";
 import type { SweepOptions, SweepSummary } from "./sweep.js";
 import type { WalkSummary } from "./walk.js";
 
-/** The same work, which ends by making its report. `reproduction` replaces the command that the report shows. */
+/** Where a report says that its result came from. */
+export interface Origin extends CommandLine {
+  /** The prices, in a few words. */
+  readonly prices: string;
+}
+
+/** The same work, which ends by making its report. */
 export function reporting<Options extends KindOptions, Result extends Outcome>(
   kind: Kind<Options, Result>,
   onReport: (html: string) => void,
-  reproduction?: ReturnType<typeof commandLine>,
+  origin?: Origin,
 ): Kind<Options, Result> {
   return {
     ...kind,
@@ -45,7 +53,7 @@ export function reporting<Options extends KindOptions, Result extends Outcome>(
         await withFarm(options, (farm, each) => sweep.trace(setup, farm, each));
       }
       const content = sweep?.content(result as JudgedSweep) ?? contentOf(kind.name, result, setup);
-      onReport(page(kind.name, request, result.digest, { ...content, ...reproduction }));
+      onReport(page(kind.name, request, result.digest, content, origin));
       return done;
     },
   };
@@ -92,15 +100,37 @@ function sweepReport({ strategy, params, layout, sets, options }: Request): Swee
   return new SweepReport(axesOf(strategy, params), layout, sets, options);
 }
 
-function contentOf(kind: string, result: Outcome, { data, terms }: Setup): Content {
-  return kind === "run" ? runContent(result as RunResult, data, terms.cash) : walkContent(result as Walked, terms.cash);
+function contentOf(kind: string, result: Outcome, setup: Setup): Content {
+  return kind === "run" ? runContent(result as RunResult, setup) : walkContent(result as Walked, setup);
 }
 
-function page(kind: string, request: Request, digest: string, content: Content): string {
-  const prices = Object.entries(request.data).map(
+function originOf(kind: string, request: Request): Origin {
+  const files = Object.values(request.data).flatMap(({ file }) =>
+    file && file.path !== "-" ? [basename(file.path)] : [],
+  );
+  return { prices: [...new Set(files)].join(", "), ...commandLine(kind, request) };
+}
+
+function page(
+  kind: string,
+  request: Request,
+  digest: string,
+  content: Content,
+  origin = originOf(kind, request),
+): string {
+  const { prices, command, commandNotes } = origin;
+  const sources = Object.entries(request.data).map(
     ([name, { rows, first, last, hash }]) =>
       [`Prices of ${name}`, `${plural(rows, "row")}, ${dates(first, last)}, hash ${hash.slice(0, 16)}`] as const,
   );
-  const provenance = [...prices, ["Made with", `Aura ${request.versions.aura}. Times are UTC.`] as const];
-  return toHtml({ kind, title: request.strategy.name, digest, provenance, ...commandLine(kind, request), ...content });
+  return toHtml({
+    kind,
+    title: request.strategy.name,
+    subtitle: [prices, ...content.subtitle].filter((text) => text !== ""),
+    sections: content.sections,
+    digest,
+    command,
+    commandNotes,
+    provenance: [...sources, ["Made with", `Aura ${request.versions.aura}. Times are UTC.`]],
+  });
 }

@@ -2,8 +2,6 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { bytesOf } from "../farm/digest.js";
-import { formatTime } from "../time/iso.js";
-import { plural } from "./figures.js";
 import type { Report } from "./model.js";
 
 /** The part of a report that depends on its kind. */
@@ -34,14 +32,4 @@ export function toHtml(report: Report): string {
 </body>
 </html>
 `;
-}
-
-export function period(time: BigInt64Array): string {
-  return `${plural(time.length, "bar")}, ${dates(formatTime(time[0]), formatTime(time[time.length - 1]))}`;
-}
-
-/** Two ISO times as days, unless they are of one day. */
-export function dates(first: string, last: string): string {
-  const [from, to] = [first, last].map((time) => time.slice(0, 10));
-  return from === to ? `${from} ${first.slice(11, 19)} to ${last.slice(11, 19)}` : `${from} to ${to}`;
 }

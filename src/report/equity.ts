@@ -38,8 +38,10 @@ export function equityPanes(curves: readonly EquityLines[], { unit, cash }: Acco
   ];
 }
 
-export function monthlyResults({ time, pips, money }: Equity, { unit, cash }: Account): Section {
+/** Nothing if the equity never moved. */
+export function monthlyResults({ time, pips, money }: Equity, { unit, cash }: Account, whose?: string): Section[] {
   const values = money ?? pips;
+  if (values.every((value) => value === (cash ?? 0))) return [];
   const before = (bar: number): number => (bar === 0 ? (cash ?? 0) : values[bar - 1]);
   const result = (year: number, month: number, months: number): number => {
     const [from, to] = [month, month + months].map((each) => lowerBound(time, fromMillis(Date.UTC(year, each))));
@@ -52,8 +54,7 @@ export function monthlyResults({ time, pips, money }: Equity, { unit, cash }: Ac
     months: Float64Array.from({ length: 12 }, (_, month) => result(first + i, month, 1)),
     total: result(first + i, 0, 12),
   }));
-  return {
-    heading: cash === undefined ? `Monthly results, ${unitName(unit)}` : "Monthly returns",
-    body: { type: "months", format: cash === undefined ? pipFormat(unit) : "percent", years },
-  };
+  const what = cash === undefined ? `results, ${unitName(unit)}` : "returns";
+  const body: Months = { type: "months", format: cash === undefined ? pipFormat(unit) : "percent", years };
+  return [{ heading: whose ? `${whose} monthly ${what}` : `Monthly ${what}`, body }];
 }

@@ -1,7 +1,6 @@
 import { formatCount } from "../core/limits.js";
-import type { ParamValue } from "../engine/blueprint/types.js";
 import { METRICS, type Metric, type MetricName, type Metrics } from "../trading/metrics.js";
-import type { Column, Figure, Format, Quantity, Section } from "./model.js";
+import type { Figure, Format, Quantity, Section } from "./model.js";
 
 export type Unit = "pips" | "price";
 
@@ -15,6 +14,10 @@ export const metricOf = (name: MetricName): Metric => BY_NAME.get(name) as Metri
 export const unitName = (unit: Unit): string => (unit === "pips" ? "pips" : "price units");
 export const pipFormat = (unit: Unit): Format => (unit === "pips" ? "pips" : "measured");
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** For a table that is headed by the metrics' names. */
+export const unitNotes = (unit: Unit): string[] =>
+  unit === "pips" ? [] : ["Results named pips are in price units, since no --pip was given."];
 
 /** A metric under the name that the command line knows it by. */
 export function quantityOf(name: MetricName, unit: Unit): Quantity {
@@ -43,16 +46,19 @@ export function headlines(metrics: Partial<Metrics>, unit: Unit, heading?: strin
   };
 }
 
-export function allMetrics(metrics: Partial<Metrics>, unit: Unit, heading: string): Section {
-  const figures = (Object.keys(metrics) as MetricName[]).map((name) => figureOf(name, metrics, unit));
-  return { heading, body: { type: "figures", figures } };
-}
-
-/** A table's column of numbers, or of words if any value is not a number. */
-export function column(quantity: Quantity, values: readonly (ParamValue | null | undefined)[]): Column {
-  if (values.every((value) => typeof (value ?? 0) === "number"))
-    return { ...quantity, values: Float64Array.from(values, (value) => (value as number) ?? Number.NaN) };
-  const words = [...new Set(values.map((value) => String(value ?? "")))].sort();
-  const places = new Map(words.map((word, place) => [word, place]));
-  return { ...quantity, words, values: Float64Array.from(values, (value) => places.get(String(value ?? "")) ?? 0) };
+/** Several labels occur both in money and in pips, so an account's metrics come first, under a heading of their own. */
+export function allMetrics(metrics: Partial<Metrics>, unit: Unit, suffix = ""): Section[] {
+  const names = Object.keys(metrics) as MetricName[];
+  const section = (heading: string, listed: MetricName[]): Section[] => {
+    const figures = listed.map((name) => figureOf(name, metrics, unit));
+    return figures.length > 0 ? [{ heading: heading + suffix, body: { type: "figures", figures } }] : [];
+  };
+  const account = names.filter((name) => metricOf(name).money);
+  return [
+    ...section("Account", account),
+    ...section(
+      "Metrics",
+      names.filter((name) => !account.includes(name)),
+    ),
+  ];
 }

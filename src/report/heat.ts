@@ -51,7 +51,7 @@ export class Heat {
 
     const merged = this.axes.filter(({ per }) => per > 1).map(({ axis, per }) => `${per} values of ${axis.name}`);
     if (merged.length > 0)
-      this.notes.push(`Thinned: a cell spans up to ${merged.join(", ")}, and keeps their best result.`);
+      this.notes.push(`Thinned: a cell spans up to ${merged.join(" and ")}, and keeps their best result.`);
     if (shown.length < varied.length) this.notes.push(`Only the first ${shown.length} parameters can be mapped.`);
   }
 
@@ -98,7 +98,7 @@ export class Heat {
         const text = (cell: number): string => String(cellValue(axis, cell));
         return {
           name: axis.name,
-          bins: Array.from(firsts, (first, i) => text(first) + (first === lasts[i] ? "" : ` to ${text(lasts[i])}`)),
+          bins: Array.from(firsts, (first, i) => (first === lasts[i] ? [text(first)] : [text(first), text(lasts[i])])),
           winner: winner ? lowerBound(lasts, axis.choices?.indexOf(won) ?? won) : -1,
         };
       }),

@@ -1,7 +1,8 @@
 import { formatCount } from "../core/limits.js";
 import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
 import { type Layout, type Row, type Rows, widthOf } from "../farm/sweep/rows.js";
-import { byImportance, column, plural, quantityOf, type Unit } from "./figures.js";
+import { columnsOf } from "./columns.js";
+import { byImportance, plural, quantityOf, type Unit, unitNotes } from "./figures.js";
 import type { Section } from "./model.js";
 
 /** They take 2.2 MB of the file. */
@@ -30,6 +31,11 @@ export class KeptRows {
     return this.ranking.top;
   }
 
+  get hasTraded(): boolean {
+    const busiest = this.all ?? [this.extremes[2 * this.layout.metrics.indexOf("trades") + 1]];
+    return busiest.some((row) => (row?.metrics.trades ?? 0) > 0);
+  }
+
   add(rows: Rows): void {
     this.ranking.add(rows);
     if (this.all) {
@@ -52,40 +58,28 @@ export class KeptRows {
     }
   }
 
-  /** `curves` are the sets that have one. */
-  section(unit: Unit, failures: readonly Row[], curves: readonly number[]): Section {
+  /** `varied` are the parameters worth a column, and `curves` the sets that have a curve. */
+  section(unit: Unit, varied: readonly string[], failures: readonly Row[], curves: readonly number[]): Section {
     const { ranked, layout } = this;
     const others = this.all ?? [...this.extremes.filter((row) => row !== undefined), ...failures];
     const rows = [...new Map([...ranked, ...others].map((row) => [row.index, row])).values()];
     const errors = new Map(failures.map((row) => [row.index, row.error?.slice(0, LONGEST_ERROR)]));
+    const errorOf = (row: Row) => errors.get(row.index) ?? (row.error && "failed");
+    const column = columnsOf(rows);
     const columns = [
-      column(
-        { label: "Rank", format: "count" },
-        rows.map((_, place) => (place < ranked.length ? place + 1 : null)),
-      ),
-      ...layout.params.map(({ name }) =>
-        column(
-          { label: name, format: "exact" },
-          rows.map((row) => row.params[name]),
-        ),
-      ),
+      column({ label: "Rank", format: "count" }, (_, place) => (place < ranked.length ? place + 1 : null)),
+      ...varied.map((name) => column({ label: name, format: "exact" }, (row) => row.params[name])),
       ...byImportance(layout.metrics, this.ranking.rank).map((name) =>
-        column(
-          quantityOf(name, unit),
-          rows.map((row) => row.metrics[name]),
-        ),
+        column(quantityOf(name, unit), (row) => row.metrics[name]),
       ),
-      ...(failures.length > 0
-        ? [
-            column(
-              { label: "Error", format: "exact" },
-              rows.map((row) => errors.get(row.index) ?? (row.error && "failed")),
-            ),
-          ]
-        : []),
+      ...(failures.length > 0 ? [column({ label: "Error", format: "exact" }, errorOf)] : []),
     ];
     const sets = Float64Array.from(rows, ({ index }) => (curves.includes(index) ? index : Number.NaN));
     const thinned = `Thinned: of ${plural(this.sets, "set")}, these are the best ${formatCount(ranked.length)} and those with each metric's highest and lowest value. --out writes them all.`;
-    return { heading: "Sets", body: { type: "table", columns, sets }, notes: this.all ? [] : [thinned] };
+    return {
+      heading: "Sets",
+      body: { type: "table", columns, sets },
+      notes: [...unitNotes(unit), ...(this.all ? [] : [thinned])],
+    };
   }
 }

@@ -20,8 +20,9 @@ export interface Section {
   readonly notes?: readonly string[];
 }
 
-/** `measured` has up to six digits, a `price` is padded to six, and `exact` has all of them. */
-export type Format = "count" | "pips" | "money" | "percent" | "ratio" | "measured" | "price" | "exact" | "time";
+/** A `price` and a `measured` amount have up to six digits, `exact` has all of them, and a `score` three decimals. */
+export type Format =
+  "count" | "pips" | "money" | "percent" | "ratio" | "score" | "measured" | "price" | "exact" | "time";
 
 export interface Quantity {
   readonly label: string;
@@ -85,6 +86,8 @@ export type Marks = Readonly<Record<"entry" | "exit" | "entryPrice" | "exitPrice
 export interface Timeline {
   readonly type: "timeline";
   readonly bars: number;
+  /** What the reader calls a bar. */
+  readonly noun: "bar" | "quote";
   /** Bars to a bucket. */
   readonly step: number;
   /** Each bucket's first label, in epoch milliseconds. */
@@ -119,8 +122,8 @@ export interface Months {
 
 export interface HeatAxis {
   readonly name: string;
-  /** A value, or a range of them, for each bin. */
-  readonly bins: readonly string[];
+  /** Each bin's first value, and its last if it has several. */
+  readonly bins: readonly (readonly [first: string, last?: string])[];
   /** The winner's bin; −1 if there is no winner. */
   readonly winner: number;
 }

@@ -1,10 +1,12 @@
 import type { Prices } from "../core/prices.js";
 import { describeParams } from "../farm/grid/grid.js";
 import type { RunResult } from "../farm/run.js";
-import { type Content, period } from "./document.js";
+import type { Setup } from "../farm/setup.js";
+import { columnsOf } from "./columns.js";
+import type { Content } from "./document.js";
 import { type Account, equityLines, equityPanes, monthlyResults } from "./equity.js";
-import { allMetrics, column, headlines, pipFormat, plural, unitName } from "./figures.js";
-import type { Format, Section } from "./model.js";
+import { allMetrics, headlines, pipFormat, plural, unitName } from "./figures.js";
+import type { Section } from "./model.js";
 import { addPlots, pricePane } from "./price-panes.js";
 import { TimeAxis } from "./time-axis.js";
 import { keptTrades, tradeList } from "./trades.js";
@@ -12,20 +14,23 @@ import { keptTrades, tradeList } from "./trades.js";
 /** A number takes 11 bytes of the file. These keep the charts within 6 MB. */
 const MOST = { chartNumbers: 560_000, sources: 8, plots: 24 };
 
+const paramsLine = (params: RunResult["params"]): string[] =>
+  Object.keys(params).length > 0 ? [describeParams(params)] : [];
+
 /** All that a record knows without running again. */
 export function runFigures({ params, metrics, unit }: Pick<RunResult, "params" | "metrics" | "unit">): Content {
   return {
-    subtitle: [describeParams(params)],
-    sections: [headlines(metrics, unit), allMetrics(metrics, unit, "Metrics")],
+    subtitle: paramsLine(params),
+    sections: [headlines(metrics, unit), ...allMetrics(metrics, unit)],
   };
 }
 
-export function runContent(result: RunResult, data: ReadonlyMap<string, Prices>, cash: number | undefined): Content {
+export function runContent(result: RunResult, { data, terms }: Setup): Content {
   const { equity, metrics, unit, series } = result;
-  const account = { unit, cash };
+  const account = { unit, cash: terms.cash };
   const sources = [...new Set([...Object.keys(result.sources), ...data.keys()])].slice(0, MOST.sources);
   const plots = Object.entries(series.plots).slice(0, MOST.plots);
-  const axis = new TimeAxis(equity.time, MOST.chartNumbers / (7 + 4 * sources.length + 3 * plots.length));
+  const axis = new TimeAxis(equity.time, data, MOST.chartNumbers / (7 + 4 * sources.length + 3 * plots.length));
   const kept = keptTrades(result.trades);
   const trades = kept.map((number) => result.trades[number]);
   const prices = sources.map((source) => pricePane(axis, source, data.get(source) as Prices, trades));
@@ -34,7 +39,7 @@ export function runContent(result: RunResult, data: ReadonlyMap<string, Prices>,
   const leftOut = (shown: number, all: number, noun: string): string[] =>
     shown < all ? [`Only the first ${shown} of ${plural(all, noun)} are drawn.`] : [];
   return {
-    subtitle: [describeParams(result.params), period(equity.time)],
+    subtitle: [...paramsLine(result.params), axis.period],
     sections: [
       headlines(metrics, unit),
       {
@@ -47,8 +52,8 @@ export function runContent(result: RunResult, data: ReadonlyMap<string, Prices>,
           ...leftOut(plots.length, Object.keys(series.plots).length, "plot"),
         ],
       },
-      monthlyResults(equity, account),
-      allMetrics(metrics, unit, "Metrics"),
+      ...monthlyResults(equity, account),
+      ...allMetrics(metrics, unit),
       ...bySource(result, account),
       tradeList(result.trades, kept, axis, account),
     ],
@@ -56,19 +61,15 @@ export function runContent(result: RunResult, data: ReadonlyMap<string, Prices>,
 }
 
 function bySource({ sources }: RunResult, { unit, cash }: Account): Section[] {
-  const results = Object.values(sources);
+  const results = Object.entries(sources).map(([source, result]) => ({ source, ...result }));
   if (results.length < 2) return [];
-  const of = (label: string, format: Format, key: keyof (typeof results)[number]) =>
-    column(
-      { label, format },
-      results.map((result) => result[key]),
-    );
+  const column = columnsOf(results);
   const columns = [
-    column({ label: "Source", format: "exact" }, Object.keys(sources)),
-    of("Trades", "count", "trades"),
-    of(`Net result, ${unitName(unit)}`, pipFormat(unit), "netPips"),
-    of(`Costs, ${unitName(unit)}`, pipFormat(unit), "costsPips"),
-    ...(cash === undefined ? [] : [of("Profit", "money", "profit")]),
+    column({ label: "Source", format: "exact" }, ({ source }) => source),
+    column({ label: "Trades", format: "count" }, ({ trades }) => trades),
+    column({ label: `Net result, ${unitName(unit)}`, format: pipFormat(unit) }, ({ netPips }) => netPips),
+    column({ label: `Costs, ${unitName(unit)}`, format: pipFormat(unit) }, ({ costsPips }) => costsPips),
+    ...(cash === undefined ? [] : [column({ label: "Profit", format: "money" }, ({ profit }) => profit)]),
   ];
   return [{ heading: "By source", body: { type: "table", columns } }];
 }

@@ -1,6 +1,8 @@
 import { formatCount } from "../core/limits.js";
-import { lowerBound } from "../core/prices.js";
+import { lowerBound, type Prices } from "../core/prices.js";
+import { formatTime } from "../time/iso.js";
 import { toMillis } from "../time/units.js";
+import { plural } from "./figures.js";
 import type { Pane, Series, Timeline } from "./model.js";
 import { merge } from "./thin.js";
 
@@ -8,19 +10,27 @@ import { merge } from "./thin.js";
 export class TimeAxis {
   readonly step: number;
   private readonly starts: number[];
+  private readonly noun: Timeline["noun"];
 
   constructor(
     private readonly labels: BigInt64Array,
+    data: ReadonlyMap<string, Prices>,
     mostBuckets: number,
   ) {
+    this.noun = [...data.values()].every(({ kind }) => kind === "quotes") ? "quote" : "bar";
     this.step = Math.ceil(labels.length / Math.floor(mostBuckets));
     this.starts = Array.from({ length: Math.ceil(labels.length / this.step) }, (_, bucket) => bucket * this.step);
+  }
+
+  get period(): string {
+    const { labels, noun } = this;
+    return `${plural(labels.length, noun)}, ${dates(formatTime(labels[0]), formatTime(labels[labels.length - 1]))}`;
   }
 
   get notes(): string[] {
     if (this.step === 1) return [];
     return [
-      `Thinned: the ${formatCount(this.labels.length)} bars are merged ${formatCount(this.step)} to a point, which keeps their highest, lowest and last values. For single bars, report a shorter window with --from and --to.`,
+      `Thinned: the ${plural(this.labels.length, this.noun)} are merged ${formatCount(this.step)} to a point, which keeps their highest, lowest and last values. For single ${this.noun}s, report a shorter window with --from and --to.`,
     ];
   }
 
@@ -38,8 +48,14 @@ export class TimeAxis {
   }
 
   timeline(panes: readonly Pane[]): Timeline {
-    const { labels, step, starts } = this;
+    const { labels, noun, step, starts } = this;
     const time = Float64Array.from(starts, (bar) => toMillis(labels[bar]));
-    return { type: "timeline", bars: labels.length, step, time, panes };
+    return { type: "timeline", bars: labels.length, noun, step, time, panes };
   }
+}
+
+/** Two ISO times as days, unless they are of one day. */
+export function dates(first: string, last: string): string {
+  const [from, to] = [first, last].map((time) => time.slice(0, 10));
+  return from === to ? `${from} ${first.slice(11, 19)} to ${last.slice(11, 19)}` : `${from} to ${to}`;
 }

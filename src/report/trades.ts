@@ -1,8 +1,9 @@
 import { formatCount } from "../core/limits.js";
 import type { Trade } from "../farm/run.js";
 import { toMillis } from "../time/units.js";
+import { columnsOf } from "./columns.js";
 import type { Account } from "./equity.js";
-import { column, pipFormat, plural, unitName } from "./figures.js";
+import { pipFormat, plural, unitName } from "./figures.js";
 import type { Format, Section } from "./model.js";
 import type { TimeAxis } from "./time-axis.js";
 
@@ -28,14 +29,12 @@ export function tradeList(
 ): Section {
   if (kept.length === 0) return { heading: "Trades", notes: ["There were no trades."] };
   const trades = kept.map((number) => all[number]);
+  const column = columnsOf(trades);
   const of = (label: string, format: Format, value: (trade: Trade) => string | number | null, hint?: string) =>
-    column({ label, format, hint }, trades.map(value));
+    column({ label, format, hint }, value);
   const pips = pipFormat(unit);
   const columns = [
-    column(
-      { label: "#", format: "count" },
-      kept.map((number) => number + 1),
-    ),
+    column({ label: "#", format: "count" }, (_, place) => kept[place] + 1),
     ...(trades.some((trade) => trade.source !== trades[0].source)
       ? [of("Source", "exact", (trade) => trade.source)]
       : []),

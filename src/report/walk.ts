@@ -1,10 +1,12 @@
 import { describeParams } from "../farm/grid/grid.js";
+import type { Setup } from "../farm/setup.js";
 import type { Fold, Walked } from "../research/walk-result.js";
 import { parseTime } from "../time/iso.js";
 import type { MetricName } from "../trading/metrics.js";
-import { type Content, period } from "./document.js";
+import { columnsOf } from "./columns.js";
+import type { Content } from "./document.js";
 import { equityLines, equityPanes, monthlyResults } from "./equity.js";
-import { allMetrics, byImportance, column, headlines, plural, quantityOf } from "./figures.js";
+import { allMetrics, byImportance, headlines, plural, quantityOf, unitNotes } from "./figures.js";
 import type { Section, Table } from "./model.js";
 import { TimeAxis } from "./time-axis.js";
 import { keptTrades, tradeList } from "./trades.js";
@@ -16,19 +18,19 @@ type Summary = Omit<Walked, "equity" | "trades">;
 
 /** All that a record knows without running again. */
 export function walkFigures(walk: Summary): Content {
-  return { subtitle: subtitleOf(walk), sections: [...opening(walk), foldList(walk), stitchedMetrics(walk)] };
+  return { subtitle: subtitleOf(walk), sections: [...opening(walk), foldList(walk), ...stitchedMetrics(walk)] };
 }
 
-export function walkContent(walk: Walked, cash: number | undefined): Content {
+export function walkContent(walk: Walked, { data, terms }: Setup): Content {
   const { equity, unit, trades } = walk;
-  const account = { unit, cash };
-  const axis = new TimeAxis(equity.time, MOST_BUCKETS);
+  const account = { unit, cash: terms.cash };
+  const axis = new TimeAxis(equity.time, data, MOST_BUCKETS);
   const starts = walk.folds.map((fold) => axis.barAt(parseTime(fold.testFrom, "a fold's start")));
   const spans = { from: Float64Array.from(starts), to: Float64Array.of(...starts.slice(1), equity.time.length) };
   const list = tradeList(trades, keptTrades(trades), axis, account);
-  const closed = "A trade whose reason is open was closed by the end of its fold, and has paid for that exit.";
+  const closed = "A trade whose reason is “open” was closed by the end of its fold, and has paid for that exit.";
   return {
-    subtitle: [...subtitleOf(walk), period(equity.time)],
+    subtitle: [...subtitleOf(walk), axis.period],
     sections: [
       ...opening(walk),
       {
@@ -37,8 +39,8 @@ export function walkContent(walk: Walked, cash: number | undefined): Content {
         notes: axis.notes,
       },
       foldList(walk, spans),
-      monthlyResults(equity, account),
-      stitchedMetrics(walk),
+      ...monthlyResults(equity, account),
+      ...stitchedMetrics(walk),
       { ...list, notes: [...(list.notes ?? []), ...(trades.some((trade) => trade.open) ? [closed] : [])] },
     ],
   };
@@ -71,43 +73,40 @@ function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, 
   ];
 }
 
-function stitchedMetrics({ metrics, unit }: Summary): Section {
-  return allMetrics(metrics, unit, "Metrics out of sample");
+function stitchedMetrics({ metrics, unit }: Summary): Section[] {
+  return allMetrics(metrics, unit, " out of sample");
 }
 
 function foldList({ folds, rank, metrics, unit }: Summary, spans?: Table["spans"]): Section {
+  const column = columnsOf(folds);
   const time = (label: string, key: "trainFrom" | "testFrom" | "testTo") =>
-    column(
-      { label, format: "time" },
-      folds.map((fold) => Date.parse(fold[key])),
-    );
+    column({ label, format: "time" }, (fold) => Date.parse(fold[key]));
   const score = (name: MetricName, side: "in" | "out") =>
     column(
       { ...quantityOf(name, unit), label: `${name} ${side}` },
-      folds.map((fold) => (side === "in" ? fold.inSample : fold.metrics)?.[name]),
+      (fold) => (side === "in" ? fold.inSample : fold.metrics)?.[name],
     );
   const remark = ({ satOut, short }: Fold): string => (satOut ? `sat out: ${satOut}` : short ? "cut short" : "");
-  const names = Object.keys(folds.find((fold) => fold.params)?.params ?? {});
+  const chosen = folds.flatMap(({ params }) => (params ? [params] : []));
+  const common = Object.fromEntries(
+    Object.entries(chosen[0] ?? {}).filter(([name, value]) => chosen.every((params) => params[name] === value)),
+  );
+  const varied = Object.keys(chosen[0] ?? {}).filter((name) => !Object.hasOwn(common, name));
+  const scored = byImportance(Object.keys(metrics) as MetricName[], rank).slice(0, 4);
   const columns = [
-    column(
-      { label: "#", format: "count" },
-      folds.map((_, i) => i + 1),
-    ),
+    column({ label: "#", format: "count" }, (_, place) => place + 1),
     time("Train from", "trainFrom"),
     time("Test from", "testFrom"),
     time("Test to", "testTo"),
-    ...names.map((label) =>
-      column(
-        { label, format: "exact" },
-        folds.map((fold) => fold.params?.[label]),
-      ),
-    ),
+    ...varied.map((name) => column({ label: name, format: "exact" }, (fold) => fold.params?.[name])),
     score(rank, "in"),
-    ...byImportance(Object.keys(metrics) as MetricName[], rank)
-      .slice(0, 4)
-      .map((name) => score(name, "out")),
-    ...(folds.some(remark) ? [column({ label: "Note", format: "exact" }, folds.map(remark))] : []),
+    ...scored.map((name) => score(name, "out")),
+    ...(folds.some(remark) ? [column({ label: "Note", format: "exact" }, remark)] : []),
   ];
-  const reading = "In is the training window, where the set was chosen, and out the test window. Ends are exclusive.";
-  return { heading: "Folds", body: { type: "table", columns, spans }, notes: [reading] };
+  const notes = [
+    ...(Object.keys(common).length > 0 ? [`Every chosen set has ${describeParams(common)}.`] : []),
+    "“In” is the training window, where the set was chosen, and “out” the test window. Ends are exclusive.",
+    ...(scored.some((name) => name.endsWith("Pips")) ? unitNotes(unit) : []),
+  ];
+  return { heading: "Folds", body: { type: "table", columns, spans }, notes };
 }

@@ -6,7 +6,7 @@ import { CHROMIUM, launch } from "../support/browser.js";
 import { folder } from "../support/cli.js";
 import { reported } from "./read.js";
 
-const HOSTILE = `</script><!--<script>document.title="run"</script><img src="x.png">"'&amp;$&`;
+const HOSTILE = `</script><!--<script>document.title="run"</script><img src="x.png">"'\u2028&amp;$&`;
 const OPTIONS = { data: syntheticBars({ bars: 2000 }), pip: 0.0001, spread: 1, workers: 1 };
 const GRID = { ...OPTIONS, params: { fast: "2..8", slow: "20..50:10", stop: "0,20" } };
 
@@ -87,6 +87,10 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     expect(await text(".verdicts")).toContain(result.deflation.verdict);
     expect(await text(".verdicts")).toContain(result.overfitting.verdict);
 
+    expect(await text(".verdicts")).toContain(result.deflatedSharpe.toFixed(3));
+
+    await choose("Across", "slow");
+    expect(await text(".read-out")).toContain(`slow ${params.slow}, fast ${params.fast}:`);
     const before = await picture(".heat");
     await choose("Metric", "trades");
     await choose("Across", "stop");
@@ -106,6 +110,8 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     const { page, result, text, press } = await open(walk, "sma-cross", { ...GRID, train: "30d", test: "20d" });
     const folds = page.getByRole("region", { name: "Folds" });
     expect(await folds.locator("tbody tr").count()).toBe(result.folds.length);
+    expect(await folds.locator(".scroll").evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    expect(await folds.textContent()).toMatch(/Every chosen set has .*take=0/);
     await folds.getByRole("button", { name: "Show 2 on the chart" }).click();
     expect(await text(".range")).toBe("Bars 361 to 1,080");
     await press("Show all");
@@ -122,6 +128,23 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     expect(await paper()).toBe("rgb(244, 245, 247)");
     expect(await picture(".pane")).not.toBe(dark);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+
+  test("trades are marked only where there is room", async () => {
+    const options = { ...OPTIONS, params: { fast: 3, slow: 9 } };
+    const { text, press } = await open(run, "sma-cross", options, { viewport: { width: 360, height: 700 } });
+    expect(await text(".legend")).toContain("Zoom in to see");
+    await press("Show 1 on the chart");
+    expect(await text(".legend")).toContain("long");
+  });
+
+  test("a phone keeps every month in view, and a command's flags whole", async () => {
+    const { page } = await open(run, "sma-cross", OPTIONS, { viewport: { width: 360, height: 700 } });
+    expect((await page.locator(".months").boundingBox()).width).toBeLessThan(360);
+    const lines = await page
+      .locator("code span")
+      .evaluateAll((words) => words.map((word) => word.getClientRects().length));
+    expect(new Set(lines)).toEqual(new Set([1]));
   });
 
   test("names stay text, and failed sets are shown", async () => {
@@ -147,7 +170,8 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     ["one bar", run, { data: syntheticBars({ bars: 1 }) }, "There were no trades."],
     ["one set", sweep, OPTIONS, "1 set, ranked"],
     ["one parameter", sweep, { ...OPTIONS, params: { fast: "2..20" } }, "The grid"],
-    ["no winner", sweep, { ...GRID, minTrades: 9999 }, "No set has this metric."],
+    ["no winner", sweep, { ...GRID, minTrades: 9999 }, "No set has the 9,999 trades"],
+    ["no set that trades", sweep, { ...OPTIONS, params: { slow: "3000,4000" } }, "No set made a trade."],
     ["no fold that trades", walk, { ...GRID, train: "30d", test: "20d", minTrades: 9999 }, "sat out"],
   ])("a report with %s draws", async (_, work, options, words) => {
     const { text } = await open(work, "sma-cross", options);

@@ -33,6 +33,7 @@ test.each(Object.keys(WORK))(
     });
     const report = dataOf(read("a.html"));
     expect(report).toMatchObject({ kind, digest });
+    expect(report.subtitle[0]).toBe(AWKWARD);
 
     expect(await auraJson("report --out b.html", { cwd })).toEqual({ id, kind, out: "b.html" });
     expect(read("b.html") === read("a.html")).toBe(true);
@@ -75,7 +76,10 @@ test("the demo says where its report is, and replaces only its own", async () =>
   for (let turn = 0; turn < 2; turn++) expect((await aura("demo", { cwd })).stdout).toMatch(/aura-demo-2\.html\n$/);
   expect(readdirSync(cwd).sort()).toEqual(["aura-demo-2.html", "aura-demo.html"]);
   expect(readFileSync(join(cwd, "aura-demo.html"), "utf8")).toBe("mine");
-  expect(dataOf(readFileSync(join(cwd, "aura-demo-2.html"), "utf8")).command).toBe("aura demo");
+  expect(dataOf(readFileSync(join(cwd, "aura-demo-2.html"), "utf8"))).toMatchObject({
+    command: "aura demo",
+    subtitle: expect.arrayContaining(["Synthetic prices"]),
+  });
 });
 
 test("the examples of docs/reports.md print what it shows", () => runExamples("docs/reports.md"));

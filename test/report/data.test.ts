@@ -174,4 +174,20 @@ test("quotes that share a time each keep their own price, inside the window only
     [2, 3, 4, 5],
     [2.5, 3.5, 4.5, 5.5],
   ]);
+  expect(report.subtitle).toEqual(["4 quotes, 2024-01-02 to 2024-01-03"]);
+});
+
+test("an account's metrics stand apart, so that no label is given twice in a list", async () => {
+  const { report } = await reported(run, "sma-cross", { data: syntheticBars({ bars: 200 }), cash: 1000 });
+  const lists = report.sections.filter(({ body }) => body?.type === "figures");
+  expect(lists.map(({ heading }) => heading)).toEqual(["Account", "Metrics"]);
+  for (const { body } of lists) expect(new Set(body.figures.map(({ label }) => label)).size).toBe(body.figures.length);
+});
+
+test("a sweep in which nothing trades has no winner, and its table only the parameters that vary", async () => {
+  const options = { data: syntheticBars({ bars: 50 }), params: { slow: "100,200" }, workers: 1 };
+  const { report } = await reported(sweep, "sma-cross", options);
+  expect(report.sections.map(({ heading }) => heading)).toEqual(["No winner", "Sets"]);
+  expect(report.sections[1].notes[0]).toContain("in price units");
+  expect(report.sections[1].body.columns.slice(0, 3).map(({ label }) => label)).toEqual(["Rank", "slow", "sharpe"]);
 });

@@ -11,7 +11,8 @@ import { print } from "../output/terminal.js";
 const PRICES = { bars: 20_000, seed: 7 };
 const TERMS = { pip: 0.0001, spread: 1 };
 const GRID = { fast: "2..60", slow: "10..200:2" };
-const REPRODUCTION = {
+const ORIGIN = {
+  prices: "Synthetic prices",
   command: "aura demo",
   commandNotes: ["The prices are a seeded random walk, not a real market."],
 };
@@ -37,7 +38,7 @@ async function action({ report = freePath() }: { readonly report?: string }): Pr
   await withOutputs({ report }, async (files) => {
     print(`Synthetic prices: ${formatCount(PRICES.bars)} hourly bars of a seeded random walk, not a real market.`, "");
     const options = { ...TERMS, data: syntheticBars(PRICES) };
-    const sweep = reporting(SWEEP, (html) => files.report?.write(html), REPRODUCTION);
+    const sweep = reporting(SWEEP, (html) => files.report?.write(html), ORIGIN);
     const result = await supervised("sets", (control) =>
       withFarm(control, (pool) =>
         perform(sweep, "sma-cross", { ...options, ...control, pool, params: GRID, top: 5, pbo: true }),
@@ -57,7 +58,6 @@ function freePath(): string {
   for (let count = 1; ; count++) {
     const path = `aura-demo${count > 1 ? `-${count}` : ""}.html`;
     const existing = lstatSync(path, { throwIfNoEntry: false });
-    if (!existing || (existing.isFile() && readFileSync(path).includes(JSON.stringify(REPRODUCTION).slice(1, -1))))
-      return path;
+    if (!existing || (existing.isFile() && readFileSync(path).includes(`"command":"${ORIGIN.command}"`))) return path;
   }
 }

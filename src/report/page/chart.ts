@@ -1,4 +1,5 @@
 import type uPlot from "uplot";
+import { signed } from "./format.js";
 
 /** The width of every value axis, so that stacked panes line up. */
 export const GUTTER = 68;
@@ -8,14 +9,18 @@ export function colour(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }
 
+export function fontOf(pixels: number): string {
+  return `${pixels}px ${getComputedStyle(document.body).fontFamily}`;
+}
+
 export function axis(options: uPlot.Axis): uPlot.Axis {
-  const font = `12px ${getComputedStyle(document.body).fontFamily}`;
+  const font = fontOf(12);
   const stroke = colour("muted");
   const grid = { stroke: colour("grid"), width: 1 };
   return { font, labelFont: `600 ${font}`, stroke, grid, ticks: { show: false }, gap: 6, ...options };
 }
 
-export function valueAxis(): uPlot.Axis {
+export function valueAxis(suffix = ""): uPlot.Axis {
   const values = (_: uPlot, splits: number[]): string[] => {
     const notation = splits.some((value) => Math.abs(value) >= 1e6) ? "compact" : "standard";
     const step = Math.abs(splits[1] - splits[0]) / (notation === "compact" ? 1e6 : 1) || 1;
@@ -25,12 +30,12 @@ export function valueAxis(): uPlot.Axis {
       minimumFractionDigits: digits,
       maximumFractionDigits: digits,
     });
-    return splits.map((value) => numbers.format(value + 0).replace("-", "−"));
+    return splits.map((value) => signed(numbers.format(value)) + suffix);
   };
   return axis({ size: GUTTER, space: 26, values });
 }
 
-/** A canvas that is clipped to the plot, with the scales that lead to its pixels. */
+/** A canvas, with the scales that lead to its pixels. */
 export interface Brush {
   readonly ctx: CanvasRenderingContext2D;
   /** Canvas pixels to one of the page. */
@@ -39,17 +44,23 @@ export interface Brush {
   y(value: number): number;
 }
 
-export function paint({ ctx, bbox, valToPos }: uPlot, work: (brush: Brush) => void): void {
+export function brushOf({ ctx, valToPos }: uPlot): Brush {
+  return {
+    ctx,
+    px: devicePixelRatio,
+    x: (value) => valToPos(value, "x", true),
+    y: (value) => valToPos(value, "y", true),
+  };
+}
+
+/** Draws within the plot, and leaves the canvas as uPlot expects it. */
+export function paint(plot: uPlot, work: (brush: Brush) => void): void {
+  const { ctx, bbox } = plot;
   ctx.save();
   ctx.beginPath();
   ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
   ctx.clip();
   ctx.setLineDash([]);
-  work({
-    ctx,
-    px: devicePixelRatio,
-    x: (value) => valToPos(value, "x", true),
-    y: (value) => valToPos(value, "y", true),
-  });
+  work(brushOf(plot));
   ctx.restore();
 }

@@ -1,108 +1,11 @@
 import uPlot from "uplot";
-import type { HeatAxis, HeatMap } from "../model.js";
+import type { HeatMap } from "../model.js";
 import { extent } from "../thin.js";
-import { axis, type Brush, colour, GUTTER, paint, valueAxis } from "./chart.js";
+import { acrossAxis, upAxis } from "./bin-axis.js";
+import { brushOf, colour, paint, valueAxis } from "./chart.js";
 import { chooser, el, onKeys, topics } from "./dom.js";
 import { format } from "./format.js";
-
-/** Viridis, whose lightness alone carries the order. */
-const RAMP = [
-  [68, 1, 84],
-  [71, 45, 123],
-  [59, 82, 139],
-  [44, 114, 142],
-  [33, 145, 140],
-  [40, 174, 128],
-  [94, 201, 98],
-  [173, 220, 48],
-  [253, 231, 37],
-];
-
-function shade(share: number): string {
-  const at = share * (RAMP.length - 1);
-  const stop = Math.min(Math.floor(at), RAMP.length - 2);
-  return `rgb(${RAMP[stop].map((from, i) => Math.round(from + (RAMP[stop + 1][i] - from) * (at - stop)))})`;
-}
-
-/** One metric over two parameters, or as bars over one. */
-class Slice {
-  readonly across: HeatAxis;
-  readonly up: HeatAxis | undefined;
-  readonly columns: number;
-  readonly rows: number;
-  readonly values: Float64Array;
-  /** The ends of the colour scale. The worst fiftieth share a colour, so that a few cells cannot wash out the rest. */
-  readonly poor: number;
-  readonly best: number;
-  readonly metric: HeatMap["metrics"][number];
-
-  constructor({ axes, maps, metrics }: HeatMap, x: number, y: number, metric: number) {
-    this.across = axes[x];
-    this.up = x === y ? undefined : axes[y];
-    this.metric = metrics[metric];
-    this.columns = axes[x].bins.length;
-    this.rows = this.up?.bins.length ?? 1;
-    const { columns, rows } = this;
-    const map = maps[Math.max(x, y)][Math.min(x, y)];
-    const stored = (cell: number): number => (x <= y ? cell : (cell % columns) * rows + Math.floor(cell / columns));
-    this.values = Float64Array.from(
-      { length: columns * rows },
-      (_, cell) => map[stored(cell) * metrics.length + metric],
-    );
-    const order = this.values.filter((value) => !Number.isNaN(value)).sort();
-    if (this.metric.better === "lower") order.reverse();
-    this.poor = order[Math.floor(order.length / 50)];
-    this.best = order[order.length - 1];
-  }
-
-  describe(column: number, row: number): string {
-    const { across, up, metric } = this;
-    const place = [`${across.name} ${across.bins[column]}`, ...(up ? [`${up.name} ${up.bins[row]}`] : [])];
-    return `${place.join(", ")}: ${metric.label} ${format(this.values[row * this.columns + column], metric.format)}`;
-  }
-
-  draw({ ctx, px, x, y }: Brush): void {
-    const { across, up, columns, poor, best } = this;
-    const gap = Math.min(x(1) - x(0), up ? y(0) - y(1) : Infinity) > 12 * px ? Math.round(px) : 0;
-    for (const [cell, value] of this.values.entries()) {
-      if (Number.isNaN(value)) continue;
-      const [column, row] = [cell % columns, Math.floor(cell / columns)];
-      const share = best === poor ? Number(value === best) : Math.max(0, (value - poor) / (best - poor));
-      const [left, right] = [x(column), x(column + 1)].map(Math.round);
-      const [top, bottom] = (up ? [row + 1, row] : [Math.max(value, 0), Math.min(value, 0)]).map((at) =>
-        Math.round(y(at)),
-      );
-      ctx.fillStyle = shade(share);
-      ctx.fillRect(left, top, right - left - gap, Math.max(1, bottom - top - (up ? gap : 0)));
-    }
-    if (across.winner < 0) return;
-    ctx.beginPath();
-    ctx.arc(x(across.winner + 0.5), y(up ? up.winner + 0.5 : this.values[across.winner]), 8 * px, 0, 2 * Math.PI);
-    for (const [ink, width] of [
-      ["#fff", 4.5],
-      ["#111", 2],
-    ] as const) {
-      ctx.strokeStyle = ink;
-      ctx.lineWidth = width * px;
-      ctx.stroke();
-    }
-  }
-}
-
-function binAxis({ name, bins }: HeatAxis, room: number, size: number): uPlot.Axis {
-  const every = Math.ceil(bins.length / room);
-  const ticks = Array.from(bins.keys()).filter((bin) => bin % every === 0);
-  const short = (text: string): string => (text.length > 9 ? `${text.slice(0, 8)}…` : text);
-  const values = () => ticks.map((bin) => short(bins[bin].split(" to ")[0]));
-  return axis({
-    label: name,
-    labelSize: 20,
-    size,
-    grid: { show: false },
-    splits: () => ticks.map((bin) => bin + 0.5),
-    values,
-  });
-}
+import { GRADIENT, Slice } from "./slice.js";
 
 export function heatView(heat: HeatMap): HTMLElement {
   const names = heat.axes.map(({ name }) => name);
@@ -112,8 +15,8 @@ export function heatView(heat: HeatMap): HTMLElement {
     heat.rank,
     draw,
   );
-  const across = chooser("Across", names, 0, draw);
-  const up = chooser("Up", [...names, "(the metric)"], 1, draw);
+  const across = chooser("Across", names, 0, () => choose(across.select, up.select, shown.x));
+  const up = chooser("Up", [...names, "(the metric)"], 1, () => choose(up.select, across.select, shown.y));
   const readOut = el("output", { className: "read-out" });
   const scale = el("span", { className: "end scale" });
   const frame = el("div", {
@@ -124,7 +27,15 @@ export function heatView(heat: HeatMap): HTMLElement {
   });
   let plot: uPlot | undefined;
   let slice: Slice;
+  let shown = { x: 0, y: 1 };
   let [column, row] = [0, 0];
+
+  /** Choosing the other axis's parameter swaps the two. */
+  function choose(changed: HTMLSelectElement, other: HTMLSelectElement, before: number): void {
+    if (changed.selectedIndex === other.selectedIndex)
+      other.selectedIndex = before < names.length ? before : (changed.selectedIndex + 1) % names.length;
+    draw();
+  }
 
   function point(x: number, y: number): void {
     column = Math.max(0, Math.min(slice.columns - 1, Math.floor(x)));
@@ -133,8 +44,8 @@ export function heatView(heat: HeatMap): HTMLElement {
   }
 
   function draw(): void {
-    const [x, y] = [across.select.selectedIndex, up.select.selectedIndex];
-    slice = new Slice(heat, x, y < names.length ? y : x, metric.select.selectedIndex);
+    shown = { x: across.select.selectedIndex, y: up.select.selectedIndex };
+    slice = new Slice(heat, shown.x, shown.y < names.length ? shown.y : shown.x, metric.select.selectedIndex);
     const { columns, rows } = slice;
     const [low, high] = extent(slice.values);
     const width = frame.clientWidth;
@@ -144,25 +55,30 @@ export function heatView(heat: HeatMap): HTMLElement {
     const setCursor = ({ cursor: { left = -1, top = -1 }, posToVal }: uPlot): void => {
       if (left >= 0) point(posToVal(left, "x"), posToVal(top, "y"));
     };
+    const side = slice.up
+      ? upAxis(slice.up, height - 56, width / 4)
+      : valueAxis(slice.metric.format === "percent" ? "%" : "");
+    const drawCells = (chart: uPlot): void => {
+      paint(chart, (brush) => slice.draw(brush));
+      // Not clipped, since the winner may be on the edge.
+      slice.markWinner(brushOf(chart));
+    };
     plot?.destroy();
     frame.style.height = `${height}px`;
     plot = new uPlot(
       {
         width,
         height,
-        padding: [8, 8, 0, 0],
+        padding: [10, 10, 0, 0],
         legend: { show: false },
         cursor: { drag: { x: false }, points: { show: false } },
         scales: {
           x: { time: false, range: [0, columns] },
           y: { range: slice.up ? [0, rows] : [floor && floor - margin, ceiling + margin] },
         },
-        axes: [
-          binAxis(slice.across, width / 80, 26),
-          slice.up ? binAxis(slice.up, height / 36, GUTTER - 8) : valueAxis(),
-        ],
+        axes: [acrossAxis(slice.across, width - Number(side.size) - 30), side],
         series: [{}, { stroke: colour("card") }],
-        hooks: { draw: [(chart) => paint(chart, (brush) => slice.draw(brush))], setCursor: [setCursor] },
+        hooks: { draw: [drawCells], setCursor: [setCursor] },
       },
       [
         [0, columns],
@@ -171,7 +87,7 @@ export function heatView(heat: HeatMap): HTMLElement {
       frame,
     );
     const ramp = el("i");
-    ramp.style.background = `linear-gradient(to right, ${RAMP.map((stop) => `rgb(${stop})`)})`;
+    ramp.style.background = GRADIENT;
     const [poor, best] = [slice.poor, slice.best].map((value) => format(value, slice.metric.format));
     scale.replaceChildren(
       ...(low > high ? ["No set has this metric."] : [`${poor} or worse`, ramp, `${best}, the best`]),

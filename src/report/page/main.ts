@@ -4,7 +4,8 @@ import type { Body, Figure, Report, Section, Verdict } from "../model.js";
 import { button, el, topics } from "./dom.js";
 import { format } from "./format.js";
 import { heatView } from "./heat-map.js";
-import { monthsView, tableView } from "./table.js";
+import { monthsView } from "./months.js";
+import { tableView } from "./table.js";
 import { timelineView } from "./timeline.js";
 
 const SIGNS = { good: "✓", bad: "!", unknown: "?" };
@@ -18,8 +19,8 @@ function revive(_: string, value: { float64?: string } | null): unknown {
 }
 
 function figureView({ label, hint = "", value, format: as, unit }: Figure): HTMLElement {
-  const suffix = value !== null && unit !== undefined && el("small", {}, ` ${unit}`);
-  return el("div", { title: hint }, el("dt", {}, label), el("dd", {}, format(value, as), suffix));
+  const suffix = value !== null && unit !== undefined && el("small", {}, unit);
+  return el("div", { title: hint }, el("dt", {}, label), el("dd", {}, el("span", {}, format(value, as)), suffix));
 }
 
 function verdictView(verdict: Verdict): HTMLElement {
@@ -62,6 +63,11 @@ function sectionView({ heading = "", body, notes = [] }: Section): HTMLElement {
   );
 }
 
+/** Lines would otherwise break after a flag's hyphens. */
+function unbroken(command: string): (Node | string)[] {
+  return command.split(/( )/).map((word) => (word.length > 1 && word.length < 32 ? el("span", {}, word) : word));
+}
+
 function provenanceView({ command, commandNotes, digest, provenance }: Report): HTMLElement {
   const facts = [["Digest", digest], ...provenance].flatMap(([label, text]) => [
     el("dt", {}, label),
@@ -71,7 +77,7 @@ function provenanceView({ command, commandNotes, digest, provenance }: Report): 
     "section",
     { className: "card" },
     el("h2", {}, "Reproduce it"),
-    el("pre", {}, el("code", {}, command)),
+    el("pre", {}, el("code", {}, ...unbroken(command))),
     ...notesView(commandNotes),
     el("dl", { className: "facts" }, ...facts),
   );

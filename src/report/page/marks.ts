@@ -1,5 +1,5 @@
 import type { Marks, Series } from "../model.js";
-import { type Brush, colour } from "./chart.js";
+import { type Brush, colour, fontOf } from "./chart.js";
 
 /** Rising candles are hollow and falling ones filled, which leaves colour to the trades. */
 export function drawCandles({ ctx, px, x, y }: Brush, xs: readonly number[], span: number, series: Series): void {
@@ -71,7 +71,7 @@ export function drawTrades(
 /** Shades every other fold, and numbers those that have room. */
 export function drawFolds({ ctx, px, x }: Brush, edges: readonly number[], top: number, numbered: boolean): void {
   const [shade, ink] = [`${colour("muted")}14`, colour("muted")];
-  ctx.font = `${11 * px}px ${getComputedStyle(document.body).fontFamily}`;
+  ctx.font = fontOf(11 * px);
   ctx.textAlign = "center";
   ctx.textBaseline = "top";
   for (let fold = 0; fold + 1 < edges.length; fold++) {
@@ -79,6 +79,7 @@ export function drawFolds({ ctx, px, x }: Brush, edges: readonly number[], top: 
     ctx.fillStyle = shade;
     if (fold % 2 === 1) ctx.fillRect(left, 0, right - left, ctx.canvas.height);
     ctx.fillStyle = ink;
-    if (numbered && right - left > 20 * px) ctx.fillText(`${fold + 1}`, (left + right) / 2, top + 4 * px);
+    if (numbered && right - left > ctx.measureText(`${edges.length}`).width + 3 * px)
+      ctx.fillText(`${fold + 1}`, (left + right) / 2, top + 4 * px);
   }
 }

@@ -1,9 +1,10 @@
 import uPlot from "uplot";
-import type { Line, Pane, Series, Timeline } from "../model.js";
-import { extent, merge } from "../thin.js";
-import { axis, colour, paint, valueAxis } from "./chart.js";
+import type { Pane, Timeline } from "../model.js";
+import { calendarTicks } from "./calendar.js";
+import { axis, colour, GUTTER, paint, valueAxis } from "./chart.js";
 import { el } from "./dom.js";
-import { calendarTicks, format } from "./format.js";
+import { Legend } from "./legend.js";
+import { dress, shown, styleOf, valueRange } from "./lines.js";
 import { drawCandles, drawFolds, drawRange, drawTrades } from "./marks.js";
 
 /** What all the panes show. Places on the axis count buckets. */
@@ -12,46 +13,44 @@ export interface View {
   /** The buckets at which the points on screen start, and then the end. */
   readonly edges: readonly number[];
   readonly set: number | undefined;
+  /** There is no zooming in any further. */
+  readonly isClosest: boolean;
   readonly width: number;
   onCursor(point: number | undefined): void;
   onZoom(from: number, to: number): void;
 }
 
-interface Drawn extends Line {
-  readonly ink: string;
-  readonly dash: number[];
-  readonly isFaint: boolean;
-}
-
-const MOST_TRADES_DRAWN = 400;
-const INKS = ["plot-1", "plot-2", "plot-3", "plot-4"];
-const DASHES = [[], [6, 3], [2, 3]];
+/** With less room than this, the marks hide the prices. */
+const PIXELS_PER_TRADE = 5;
+const PIXELS_PER_TICK = 95;
 
 /** One chart of a timeline, under a legend that reads out the point at the cursor. */
 export class PaneChart {
-  private readonly legend = el("div", { className: "legend" });
-  readonly element = el("div", { className: "pane" }, this.legend);
+  readonly element: HTMLElement;
+  private readonly legend: Legend;
   private plot: uPlot | undefined;
-  private lines: Drawn[] = [];
-  private tradesKey: (Node | string)[] = [];
 
   constructor(
     private readonly pane: Pane,
     private readonly isFirst: boolean,
     private readonly isLast: boolean,
-  ) {}
+  ) {
+    this.legend = new Legend(pane);
+    this.element = el("div", { className: "pane" }, this.legend.element);
+  }
 
   draw(view: View): void {
     const { timeline, edges, width } = view;
     const { pane, isLast } = this;
     const [from, to] = [edges[0], edges[edges.length - 1]];
     const xs = edges.slice(1).map((end, i) => (edges[i] + end) / 2);
-    const lines = this.dress(view);
+    const lines = dress(pane.lines, edges, view.set);
     const place = (bar: number): number => Math.floor(bar / timeline.step) + 0.5;
-    const trades = this.tradesBetween(from * timeline.step, to * timeline.step);
+    const inView = this.tradesBetween(from * timeline.step, to * timeline.step);
+    const trades = view.isClosest || inView.length * PIXELS_PER_TRADE <= width - GUTTER ? inView : [];
     const ticks = calendarTicks(
       edges.slice(0, -1).map((edge) => timeline.time[edge]),
-      width / 110,
+      (width - GUTTER) / PIXELS_PER_TICK,
     );
     const curves = lines.filter(({ style }) => style !== "candles");
     const under = (plot: uPlot): void =>
@@ -59,6 +58,8 @@ export class PaneChart {
         const folds = timeline.folds && [...timeline.folds, timeline.bars].map((bar) => bar / timeline.step);
         if (folds) drawFolds(brush, folds, plot.bbox.top, this.isFirst);
         for (const { style, series, ink, isFaint } of lines) {
+          // The shade of a plot would muddy the prices under it.
+          if (pane.marks && style === "line") continue;
           if (style === "candles") drawCandles(brush, xs, edges[1] - from, series);
           else if (style !== "depth" && !isFaint) drawRange(brush, xs, series, colour(ink));
         }
@@ -70,7 +71,7 @@ export class PaneChart {
     };
 
     this.plot?.destroy();
-    this.lines = lines;
+    this.legend.describe(lines, inView.length - trades.length);
     this.plot = new uPlot(
       {
         width,
@@ -90,7 +91,7 @@ export class PaneChart {
             splits: () => ticks.map(([i]) => xs[i]),
             values: () => ticks.map(([, text]) => (isLast ? text : "")),
           }),
-          valueAxis(),
+          valueAxis(pane.format === "percent" ? "%" : ""),
         ],
         series: [{}, ...curves.map(styleOf)],
         hooks: {
@@ -106,78 +107,11 @@ export class PaneChart {
   }
 
   readOut(point: number): void {
-    const text = (values?: Float64Array): string => format(values?.[point], this.pane.format);
-    const candle = ({ open, high, low, close }: Series): string =>
-      `O ${text(open)}  H ${text(high)}  L ${text(low)}  C ${text(close)}`;
-    const entries = this.lines
-      .filter(({ isFaint }) => !isFaint)
-      .map((line) => {
-        if (line.style === "candles") return el("span", {}, candle(line.series));
-        const key = el("i", { className: `key dash-${DASHES.indexOf(line.dash)}` });
-        key.style.color = `var(--${line.ink})`;
-        const { low, high, close } = line.series;
-        const range = !line.name && text(low) !== text(high) && ` (${text(low)} to ${text(high)})`;
-        return el("span", {}, key, line.name && `${line.name} `, text(close), range);
-      });
-    this.legend.replaceChildren(
-      ...(this.pane.label ? [el("b", {}, this.pane.label)] : []),
-      ...entries,
-      ...this.tradesKey,
-    );
-  }
-
-  /** The lines at the screen's resolution, the faint ones first. */
-  private dress({ edges, set }: View): Drawn[] {
-    let plots = 0;
-    const lines = this.pane.lines.flatMap((line): Drawn[] => {
-      const isFaint = line.set !== undefined && line.set !== set;
-      if (isFaint && line.style === "depth") return [];
-      const plot = line.style === "line" && line.name ? plots++ : -1;
-      const plain = isFaint ? "faint" : { line: "gain", depth: "loss", price: "candle", candles: "candle" }[line.style];
-      const ink = plot < 0 ? plain : INKS[plot % INKS.length];
-      return [
-        { ...line, series: merge(line.series, edges), isFaint, ink, dash: DASHES[Math.max(plot, 0) % DASHES.length] },
-      ];
-    });
-    return lines.sort((a, b) => Number(b.isFaint) - Number(a.isFaint));
+    this.legend.readOut(point);
   }
 
   private tradesBetween(from: number, to: number): number[] {
     const { marks } = this.pane;
-    if (!marks || marks.side.length === 0) return [];
-    const trades = Array.from(marks.side.keys()).filter((i) => marks.exit[i] >= from && marks.entry[i] < to);
-    const fit = trades.length <= MOST_TRADES_DRAWN;
-    const key = fit
-      ? [el("i", { className: "gain" }, "▲"), " long  ", el("i", { className: "loss" }, "▼"), " short  ● exit"]
-      : [`Zoom in to see the ${format(trades.length, "count")} trades`];
-    this.tradesKey = [el("span", { className: "end" }, ...key)];
-    return fit ? trades : [];
+    return marks ? Array.from(marks.side.keys()).filter((i) => marks.exit[i] >= from && marks.entry[i] < to) : [];
   }
-}
-
-/** A drawdown is drawn at its deepest. */
-function shown({ style, series }: Line): Float64Array {
-  return (style === "depth" && series.low) || series.close;
-}
-
-function styleOf({ name, style, ink, dash, isFaint }: Drawn): uPlot.Series {
-  const stroke = colour(ink);
-  const fill = style === "depth" ? `${stroke}30` : undefined;
-  const width = isFaint || style === "depth" ? 1 : name ? 1.2 : 1.6;
-  return {
-    stroke,
-    fill,
-    width,
-    dash: dash.map((length) => length * devicePixelRatio),
-    pxAlign: 0,
-    points: { show: false },
-  };
-}
-
-function valueRange(lines: readonly Drawn[]): [number, number] {
-  const [low, high] = extent(...lines.flatMap(({ series }) => [series.low, series.high]));
-  if (low > high) return [0, 1];
-  if (lines[0].style === "depth") return [1.06 * low || -1, 0];
-  const margin = 0.07 * (high - low) || 0.001 * Math.abs(high) || 1;
-  return [low - margin, high + margin];
 }

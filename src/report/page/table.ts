@@ -1,17 +1,15 @@
-import type { Column, Months, Table } from "../model.js";
-import { extent } from "../thin.js";
+import type { Column, Table } from "../model.js";
 import { button, el, scroller, topics } from "./dom.js";
-import { format, MONTHS, timeFormat } from "./format.js";
+import { format, writerFor } from "./format.js";
 
 const PAGE_ROWS = 15;
 
 function textOf({ values, words, format: as }: Column): (row: number) => string {
-  if (words) return (row) => words[values[row]];
-  const text = as === "time" ? timeFormat(values) : (value: number) => format(value, as);
-  return (row) => text(values[row]);
+  const write = words ? (place: number) => words[place] : writerFor(values, as);
+  return (row) => write(values[row]);
 }
 
-/** Sorts by any column, and shows a page at a time. */
+/** Sorts by any column, and shows a page at a time. The rows come in the order of the first. */
 export function tableView({ columns, spans, sets }: Table, name: string): HTMLElement {
   const order = Array.from(columns[0].values.keys());
   const texts = columns.map(textOf);
@@ -25,7 +23,7 @@ export function tableView({ columns, spans, sets }: Table, name: string): HTMLEl
     el(
       "th",
       { scope: "col", className: classes[i] },
-      el("button", { type: "button", title: hint, onclick: () => sort(i) }, label),
+      el("button", { type: "button", ariaLabel: label, title: hint, onclick: () => sort(i) }, label),
     ),
   );
   let first = 0;
@@ -60,6 +58,7 @@ export function tableView({ columns, spans, sets }: Table, name: string): HTMLEl
     show(0);
   }
 
+  headers[0].ariaSort = "ascending";
   show(0);
   return el(
     "div",
@@ -68,26 +67,4 @@ export function tableView({ columns, spans, sets }: Table, name: string): HTMLEl
     order.length > PAGE_ROWS &&
       el("div", { className: "controls pages" }, el("span", { className: "end" }, status, previous, next)),
   );
-}
-
-export function monthsView({ years, format: as }: Months, name: string): HTMLElement {
-  const [low, high] = extent(...years.map(({ months }) => months));
-  const cell = (value: number): HTMLElement => {
-    const element = el("td", {}, Number.isNaN(value) ? "" : format(value, as));
-    const strength = (40 * Math.abs(value)) / Math.max(-low, high);
-    if (strength > 0)
-      element.style.background = `color-mix(in srgb, var(--${value > 0 ? "gain" : "loss"}) ${strength}%, transparent)`;
-    return element;
-  };
-  const header = el("tr", {}, el("td"), ...[...MONTHS, "Year"].map((text) => el("th", { scope: "col" }, text)));
-  const rows = years.map(({ year, months, total }) =>
-    el(
-      "tr",
-      {},
-      el("th", { scope: "row" }, `${year}`),
-      ...Array.from(months, cell),
-      el("td", {}, el("b", {}, format(total, as))),
-    ),
-  );
-  return scroller(name, el("table", { className: "months" }, el("thead", {}, header), el("tbody", {}, ...rows)));
 }

@@ -1,18 +1,18 @@
 import type { Timeline } from "../model.js";
 import { GUTTER } from "./chart.js";
 import { button, chooser, el, onKeys, topics } from "./dom.js";
-import { format, timeFormat } from "./format.js";
+import { format, writerFor } from "./format.js";
 import { PaneChart } from "./pane.js";
 
 const FEWEST_BUCKETS = 10;
-const HELP = "Drag to zoom, and double-click to see all. By keyboard: + and − zoom, the arrows pan, and 0 shows all.";
+const HELP = "Drag to zoom; double-click for all. Keys: + and − zoom, arrows pan, 0 shows all.";
 
 /** Stacked panes that zoom together. Each view is merged down to what the screen can show. */
 export function timelineView(timeline: Timeline): HTMLElement {
-  const { time, step, panes, sets } = timeline;
+  const { time, step, noun, panes, sets } = timeline;
   const charts = panes.map((pane, i) => new PaneChart(pane, i === 0, i === panes.length - 1));
   const pixelsPerPoint = panes.some(({ lines }) => lines[0].style === "candles") ? 5 : 2;
-  const timeText = timeFormat(time);
+  const timeText = writerFor(time, "time");
   const [range, cursor] = [el("output", { className: "range" }), el("span", { className: "cursor" })];
   const stack = el(
     "div",
@@ -35,16 +35,17 @@ export function timelineView(timeline: Timeline): HTMLElement {
     const edges = [...Array.from({ length: Math.ceil((to - from) / each) }, (_, i) => from + i * each), to];
     const onCursor = (point = edges.length - 2): void => {
       const bars = Math.min(edges[point + 1] * step, timeline.bars) - edges[point] * step;
-      cursor.textContent = `${bars > 1 ? `${format(bars, "count")} bars from ` : ""}${timeText(time[edges[point]])} UTC`;
+      cursor.textContent = `${bars > 1 ? `${format(bars, "count")} ${noun}s from ` : ""}${timeText(time[edges[point]])} UTC`;
       for (const chart of charts) chart.readOut(point);
     };
     const set = choice && sets[choice.select.selectedIndex].set;
+    const isClosest = to - from <= FEWEST_BUCKETS;
     // A pane is empty while it is redrawn, which must not move the page.
     stack.style.minHeight = `${stack.clientHeight}px`;
-    for (const chart of charts) chart.draw({ timeline, edges, set, width, onCursor, onZoom: show });
+    for (const chart of charts) chart.draw({ timeline, edges, set, isClosest, width, onCursor, onZoom: show });
     onCursor();
     requestAnimationFrame(() => stack.style.removeProperty("min-height"));
-    range.textContent = `Bars ${format(from * step + 1, "count")} to ${format(Math.min(to * step, timeline.bars), "count")}`;
+    range.textContent = `${noun === "bar" ? "Bars" : "Quotes"} ${format(from * step + 1, "count")} to ${format(Math.min(to * step, timeline.bars), "count")}`;
   }
 
   function show(start: number, end: number): void {
@@ -71,11 +72,7 @@ export function timelineView(timeline: Timeline): HTMLElement {
     {},
     el("div", { className: "controls" }, choice?.label, cursor, el("span", { className: "end" }, range, ...buttons)),
     stack,
-    el(
-      "p",
-      { className: "note" },
-      `${HELP} Where a point covers several bars, its candle or shading reaches their extremes.`,
-    ),
+    el("p", { className: "note" }, `${HELP} A point that covers several ${noun}s shows their extremes.`),
   );
 
   const reveal = (): void => {

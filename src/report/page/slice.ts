@@ -1,0 +1,120 @@
+import type { HeatAxis, HeatMap } from "../model.js";
+import { type Brush, fontOf } from "./chart.js";
+import { format, writerFor } from "./format.js";
+
+/** Viridis, whose lightness alone carries the order. */
+const RAMP = [
+  [68, 1, 84],
+  [71, 45, 123],
+  [59, 82, 139],
+  [44, 114, 142],
+  [33, 145, 140],
+  [40, 174, 128],
+  [94, 201, 98],
+  [173, 220, 48],
+  [253, 231, 37],
+];
+
+export const GRADIENT = `linear-gradient(to right, ${RAMP.map((stop) => `rgb(${stop})`)})`;
+
+function shade(share: number): string {
+  const at = share * (RAMP.length - 1);
+  const stop = Math.min(Math.floor(at), RAMP.length - 2);
+  return `rgb(${RAMP[stop].map((from, i) => Math.round(from + (RAMP[stop + 1][i] - from) * (at - stop)))})`;
+}
+
+/** One metric over two parameters, or as bars over one. */
+export class Slice {
+  readonly across: HeatAxis;
+  readonly up: HeatAxis | undefined;
+  readonly columns: number;
+  readonly rows: number;
+  readonly values: Float64Array;
+  /** The ends of the colour scale. The worst fiftieth share a colour, so that a few cells cannot wash out the rest. */
+  readonly poor: number;
+  readonly best: number;
+  readonly metric: HeatMap["metrics"][number];
+
+  constructor({ axes, maps, metrics }: HeatMap, x: number, y: number, metric: number) {
+    this.across = axes[x];
+    this.up = x === y ? undefined : axes[y];
+    this.metric = metrics[metric];
+    this.columns = axes[x].bins.length;
+    this.rows = this.up?.bins.length ?? 1;
+    const { columns, rows } = this;
+    const map = maps[Math.max(x, y)][Math.min(x, y)];
+    const stored = (cell: number): number => (x <= y ? cell : (cell % columns) * rows + Math.floor(cell / columns));
+    this.values = Float64Array.from(
+      { length: columns * rows },
+      (_, cell) => map[stored(cell) * metrics.length + metric],
+    );
+    const order = this.values.filter((value) => !Number.isNaN(value)).sort();
+    if (this.metric.better === "lower") order.reverse();
+    this.poor = order[Math.floor(order.length / 50)];
+    this.best = order[order.length - 1];
+  }
+
+  describe(column: number, row: number): string {
+    const { across, up, metric } = this;
+    const at = ({ name, bins }: HeatAxis, bin: number): string => `${name} ${bins[bin].join(" to ")}`;
+    const place = up ? `${at(across, column)}, ${at(up, row)}` : at(across, column);
+    return `${place}: ${metric.label} ${format(this.values[row * this.columns + column], metric.format)}`;
+  }
+
+  draw(brush: Brush): void {
+    const { ctx, px, x, y } = brush;
+    const { up, columns, poor, best } = this;
+    const gap = Math.min(x(1) - x(0), up ? y(0) - y(1) : Infinity) > 12 * px ? Math.round(px) : 0;
+    const write = this.cellWriter(brush);
+    for (const [cell, value] of this.values.entries()) {
+      if (Number.isNaN(value)) continue;
+      const [column, row] = [cell % columns, Math.floor(cell / columns)];
+      const share = best === poor ? Number(value === best) : Math.max(0, (value - poor) / (best - poor));
+      const [left, right] = [x(column), x(column + 1)].map(Math.round);
+      const ends = up ? [row + 1, row] : [Math.max(value, 0), Math.min(value, 0)];
+      const [top, bottom] = ends.map((at) => Math.round(y(at)));
+      ctx.fillStyle = shade(share);
+      ctx.fillRect(left, top, right - left - gap, Math.max(1, bottom - top - (up ? gap : 0)));
+      if (!write) continue;
+      ctx.fillStyle = share > 0.45 ? "#000" : "#fff";
+      ctx.fillText(write(value), (left + right) / 2, (top + bottom) / 2);
+    }
+  }
+
+  /** A ring, or a frame where the cell has its value written in it. */
+  markWinner(brush: Brush): void {
+    const { ctx, px, x, y } = brush;
+    const {
+      across: { winner: column },
+      up,
+      columns,
+      values,
+    } = this;
+    const row = up?.winner ?? 0;
+    const value = values[row * columns + column];
+    if (column < 0 || Number.isNaN(value)) return;
+    ctx.save();
+    ctx.beginPath();
+    if (this.cellWriter(brush)) ctx.rect(x(column), y(row + 1), x(1) - x(0), y(0) - y(1));
+    else ctx.arc(x(column + 0.5), y(up ? row + 0.5 : value), 7 * px, 0, 2 * Math.PI);
+    for (const [ink, width] of [
+      ["#fff", 4.5],
+      ["#111", 2],
+    ] as const) {
+      ctx.strokeStyle = ink;
+      ctx.lineWidth = width * px;
+      ctx.stroke();
+    }
+    ctx.restore();
+  }
+
+  /** Readies the canvas to write the values in their cells, if every one fits. */
+  private cellWriter({ ctx, px, x, y }: Brush): ((value: number) => string) | undefined {
+    if (!this.up || y(0) - y(1) < 18 * px) return undefined;
+    const write = writerFor(this.values, this.metric.format);
+    ctx.font = fontOf(11 * px);
+    ctx.textAlign = "center";
+    ctx.textBaseline = "middle";
+    return this.values.every((value) => ctx.measureText(write(value)).width + 8 * px < x(1) - x(0)) ? write : undefined;
+  }
+}
