@@ -35,7 +35,7 @@ ${metricTable(metrics.filter((metric) => metric.money))}
 
 ## Undefined values and ranking
 
-- An undefined metric is null, and an empty cell in CSV. Examples are \`sharpe\` with no trades or one day of data, and
+- An undefined metric is null, and an empty cell in CSV. Examples are \`sharpe\` with no trades, any yearly figure on one day of data, and
   \`profitFactor\` with no losing trade.
 - \`--rank\` defaults to \`sharpe\` and puts the better end first. Null ranks last, and a ruined account later still.
   A tie goes to the earlier set in grid order.

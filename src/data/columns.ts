@@ -1,8 +1,9 @@
 import { addDecimal } from "../core/decimal.js";
 import type { PriceField } from "../core/definition.js";
 import { InputError } from "../core/errors.js";
+import { refuseStrays } from "../core/options.js";
 import { type PriceColumns, type Prices, sharedArray } from "../core/prices.js";
-import { formatTime } from "../time/iso.js";
+import { checkNanos, formatTime } from "../time/iso.js";
 import { parseSpan } from "../time/units.js";
 import { commonestGap } from "./bar-length.js";
 
@@ -18,12 +19,15 @@ export interface BarOptions {
 export interface PriceArrays extends BarOptions, Partial<Record<Exclude<PriceField, "mid">, ArrayLike<number>>> {
   /** Epoch nanoseconds, UTC. */
   readonly time: BigInt64Array | readonly bigint[];
+  /** Allows several bars at one time, each in a cycle of its own. Quotes and single prices need no leave. */
+  readonly duplicates?: "all";
 }
 
 const GIVEN = ["open", "high", "low", "close", "volume", "bid", "ask"] as const;
 
 /** Checks arrays and copies them into shared memory, so that changing them later changes no run. */
 export function pricesFromArrays(arrays: PriceArrays): Prices {
+  refuseStrays(arrays, ["time", ...GIVEN, "barLength", "labels", "duplicates"], "column or setting of data");
   const rows = arrays.time?.length ?? 0;
   if (rows === 0 || typeof arrays.time[0] !== "bigint") {
     throw new InputError(
@@ -32,7 +36,15 @@ export function pricesFromArrays(arrays: PriceArrays): Prices {
   }
   const time = sharedArray(BigInt64Array, rows);
   time.set(arrays.time);
+  checkNanos(time[0], time[rows - 1], "data.time");
+  // A bar that came twice would fill at its own open what was decided at its close.
+  const mayRepeat = arrays.open === undefined || arrays.duplicates === "all";
   for (let row = 1; row < rows; row++) {
+    if (time[row] === time[row - 1] && !mayRepeat) {
+      throw new InputError(
+        `data has a second bar at ${formatTime(time[row])}, at index ${row}; drop one, or give duplicates: "all" if it really follows the first`,
+      );
+    }
     if (time[row] < time[row - 1]) {
       throw new InputError(
         `data.time goes back to ${formatTime(time[row])} at index ${row}; sort the rows oldest first`,

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { refuseStrays } from "../core/options.js";
 import type { BarOptions } from "./columns.js";
 
 /** How to read a file, where that is not plain from the file. All of it is plain JSON. */
@@ -28,13 +29,20 @@ export interface LoadOptions {
 
 const CHOICES = { decimal: ["point", "comma"], duplicates: ["first", "last", "all"], labels: ["start", "end"] };
 
+const TEXTS = ["columns", "dateFormat", "timeZone", "separator", "symbol"] as const;
+
 export function checkOptions(options: ReadOptions): void {
+  refuseStrays(
+    options,
+    ["path", ...TEXTS, ...Object.keys(CHOICES), "barLength", "adjusted", "signal"],
+    "setting of data",
+  );
   for (const [name, choices] of Object.entries(CHOICES)) {
     const value = options[name as keyof typeof CHOICES];
     if (value !== undefined && !choices.includes(value))
       throw new InputError(`--${name} must be ${choices.join(" or ")}, not ${value}`);
   }
-  for (const name of ["columns", "dateFormat", "timeZone", "separator", "symbol"] as const) {
+  for (const name of TEXTS) {
     if (options[name] !== undefined && typeof options[name] !== "string")
       throw new InputError(`data.${name} must be a string`);
   }

@@ -30,7 +30,8 @@ const pips =
   (f: Figures): number =>
     f[figure] / (f[Figure.TicksPerPip] || 1);
 const netPips = pips(Figure.Pips);
-const years = (f: Figures): number => f[Figure.DaysSpanned] / DAYS_A_YEAR;
+/** One day says nothing about a year. */
+const years = (f: Figures): number => (f[Figure.Days] < 2 ? Number.NaN : f[Figure.DaysSpanned] / DAYS_A_YEAR);
 const yearly = (f: Figures, ratio: number): number =>
   ratio * Math.sqrt(daysAYear(f[Figure.Days], f[Figure.DaysSpanned]));
 const yearlyGrowth = (f: Figures, cash = 0): number =>

@@ -17,6 +17,7 @@ test.each([
   ["binary data", Buffer.alloc(100), /not text/],
   ["a word for a price", after("", "2024-01-04,1,oops,1,2,5"), /line 6, column 3 \(high\).*"oops"/],
   ["digits after a closing quote", after('2024-01-04,1,"2.5"3,1,2,5'), /line 5, column 3/],
+  ["a bond's 32nds", lines("date,close", "2024-01-04,110'165", "2024-01-05,110'200"), /32nds; give --decimal/],
   ["hexadecimal", after("2024-01-04,1,0x10,1,2,5"), /line 5, column 3/],
   ["a broken first row", lines(HEADER, "2023-13-45,1,2,1,2,5", ...GOOD.slice(1)), /line 2, column 1/],
   ["minute 60", after("2024-01-04 10:59:00,1,2,1,2,5", "2024-01-04 10:60:00,1,2,1,2,5"), /line 6, column 1/],

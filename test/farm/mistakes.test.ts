@@ -26,6 +26,20 @@ describe("what would give a wrong result that looks right", () => {
     await expect(run(building(build), { data, pip: 1 })).rejects.toThrow(message);
   });
 
+  test.each([
+    [{ time: data.time, close: data.columns.close, Open: data.columns.open }, "Open; write open"],
+    [{ path: "bars.csv", timezone: "Asia/Tokyo" }, "timezone; write timeZone"],
+    [{ time: [1_700_000_000_000n], close: [1] }, "seems to count milliseconds"],
+    [[{ time: 0n, close: 1 }], "an array for each column"],
+  ])("data is refused (%#)", async (given, message) => {
+    await expect(run(long, { data: given })).rejects.toThrow(message);
+  });
+
+  test("a figure by the year is null for less than two days", async () => {
+    const { metrics } = await run(long, { data: bars([3, 2, 1, 4]), cash: 100 });
+    expect(metrics).toMatchObject({ sharpe: null, sortino: null, calmar: null, cagrPct: null });
+  });
+
   test("a bound in milliseconds is refused", async () => {
     await expect(run(long, { data, from: BigInt(Date.UTC(2020, 0, 2)) })).rejects.toThrow(
       "seems to count milliseconds",
@@ -78,6 +92,12 @@ describe("a bar that comes twice cannot be traded on its own close", () => {
   const rising = building(({ bars: it }) => ({ target: gt(it.close, it.open) }));
   const day = (date, open, close) => ({ time: `2024-01-0${date}`, open, high: close, low: open, close });
   const history = [day(1, 100, 100), day(2, 100, 150)];
+
+  test("in arrays", async () => {
+    const twice = { ...bars([100, 150, 150]), time: [4, 5, 5].map((date) => at(`2024-01-0${date}`)) };
+    await expect(run(rising, { data: twice })).rejects.toThrow("a second bar at 2024-01-05");
+    expect((await run(rising, { data: { ...twice, duplicates: "all" } })).equity.pips).toHaveLength(3);
+  });
 
   test("in a live feed", async () => {
     const following = (again) =>

@@ -72,7 +72,7 @@ export const mapValues = (object, change) =>
 export function dataOf(feeds) {
   return mapValues(feeds, ({ barLength, records }) => {
     const { end: _, ...fields } = records[0];
-    return { barLength, ...mapValues(fields, (_, field) => records.map((record) => record[field])) };
+    return { barLength, duplicates: "all", ...mapValues(fields, (_, field) => records.map((record) => record[field])) };
   });
 }
 

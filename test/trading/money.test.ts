@@ -76,7 +76,7 @@ describe("ruin", () => {
     const result = await play([100, 100, 85, 120, 140], { target: [1, 1, 2, -1] }, { cash: 100, size: 10 });
     expect(story(result)).toEqual(["long 100@1 to 85@2 ruin"]);
     expect([...result.equity.money]).toEqual([100, 100, -50, -50, -50].map(near));
-    expect(result.metrics).toMatchObject({ ruined: 1, returnPct: near(-150), cagrPct: -100 });
+    expect(result.metrics).toMatchObject({ ruined: 1, returnPct: near(-150) });
   });
 
   test("is not undone by a trade that there was no money to open", async () => {

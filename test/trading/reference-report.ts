@@ -67,14 +67,14 @@ export function metricsOf(account) {
   const netPips = pips.at(-1);
   const maxDrawdownPips = Math.max(...peaksOf(pips, 0).map((peak, i) => peak - pips[i]));
   const maxDrawdownPct = 100 * Math.max(...peaksOf(money, cash).map((peak, i) => 1 - money[i] / peak));
-  const cagrPct = 100 * (Math.max(0, money.at(-1) / cash) ** (1 / years) - 1);
+  const cagrPct = byDay.size < 2 ? Number.NaN : 100 * (Math.max(0, money.at(-1) / cash) ** (1 / years) - 1);
   const metrics = {
     trades: trades.length,
     netPips,
     maxDrawdownPips,
     sharpe: ratio(Math.sqrt(sum(daily.map((day) => (day - mean(daily)) ** 2)) / (daily.length - 1))),
     sortino: ratio(Math.sqrt(mean(daily.map((day) => Math.min(day, 0) ** 2)))),
-    calmar: cash ? cagrPct / maxDrawdownPct : netPips / years / maxDrawdownPips,
+    calmar: byDay.size < 2 ? null : cash ? cagrPct / maxDrawdownPct : netPips / years / maxDrawdownPips,
     winRatePct: (100 * wins.length) / trades.length,
     profitFactor: sum(wins) / -sum(losses),
     avgTradePips: mean(column("pips")),

@@ -66,7 +66,8 @@ export function rankedLines(top: readonly Row[], rank: MetricName, unit: Unit): 
     ...Object.values(row.params).map(String),
     ...metrics.map((name) => formatMetric(name, row.metrics[name], unit)),
   ]);
-  return table([["#", ...Object.keys(top[0].params), ...metrics], ...rows]);
+  const unranked = top[0].metrics[rank] === null ? ["", `No set has a ${rank}, so this is only the grid's order.`] : [];
+  return [...table([["#", ...Object.keys(top[0].params), ...metrics], ...rows]), ...unranked];
 }
 
 export function verdictLine({ sets, threads, difference }: VerifyResult): string {

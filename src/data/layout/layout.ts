@@ -103,6 +103,12 @@ async function decimalOf(table: Table, roles: Layout["roles"]): Promise<DecimalM
     const mark = markShownBy(cell);
     if (mark) return mark;
   }
+  const [first, ...rest] = prices.flatMap((column) => cellsOf(table, column));
+  if ([first, ...rest].every((cell) => /^\d+['’]\d{3}$/.test(cell))) {
+    throw new InputError(
+      `${table.name}: the mark in ${quoted(first)} could be for thousands or for a bond's 32nds; give --decimal point for thousands, or export decimals`,
+    );
+  }
   if (!cells.some((cell) => cell.includes(",")) && table.format.endsWith("commas")) return "point";
   // Among semicolons and dates such as 24.03.2025, a point is as doubtful as a comma.
   const isContinental = table.format.endsWith("semicolons") && /^\d\d?\.\d\d?\./.test(table.sample[0][roles.time]);
