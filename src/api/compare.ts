@@ -32,9 +32,9 @@ function resultsOf({ summary }: StoredRecord): Record<string, Change["before"]> 
   return { finished: summary !== null, ...Object.fromEntries(figuresOf(summary ?? {}, "")) };
 }
 
-/** Every plain value outside a list, named by its path, as in `best.metrics.sharpe`. */
+/** Every plain value outside a list, but for sentences, named by its path, as in `best.metrics.sharpe`. */
 function figuresOf(value: unknown, path: string): [string, Change["before"]][] {
-  if (Array.isArray(value) || path === "strategy") return [];
+  if (Array.isArray(value) || path === "strategy" || path.endsWith("verdict")) return [];
   if (typeof value !== "object" || value === null) return [[path, value as Change["before"]]];
   return Object.entries(value).flatMap(([key, inner]) => figuresOf(inner, path ? `${path}.${key}` : key));
 }

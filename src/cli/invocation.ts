@@ -1,9 +1,9 @@
-import { priceFiles, STANDARD_INPUT } from "../data/files.js";
 import type { SetupOptions } from "../farm/setup.js";
 import { loadStrategy } from "../strategy/load.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { type SetupFlags, setupOptions } from "./flags.js";
-import { type Outputs, protectInputs } from "./output/files.js";
+import type { Outputs } from "./output/files.js";
+import { protectInputs } from "./output/protect.js";
 
 /** Loads the strategy, turns the flags into options for it, and makes sure that no output would replace an input. */
 export function invocation(
@@ -13,8 +13,7 @@ export function invocation(
 ): { strategy: Strategy; options: SetupOptions } {
   const strategy = loadStrategy(name, flags.nodes);
   const options = setupOptions(flags, strategy.sources);
-  const data = Object.values(options.data).flatMap((file) => priceFiles(file.path));
-  const inputs = data.map((path) => (path === STANDARD_INPUT ? "/dev/stdin" : path));
-  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {}), ...inputs]);
+  const data = Object.values(options.data).map((file) => file.path);
+  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {})], data);
   return { strategy, options };
 }

@@ -47,7 +47,7 @@ export function registryFlags(command: Command): Command {
 /** For commands that load a record's inputs again. */
 export function reopenFlags(command: Command): Command {
   return farmFlags(registryFlags(command))
-    .option("--timeout <seconds>", "how long one of your nodes may take over a block (default: as recorded)", number)
+    .option("--timeout <seconds>", "how long one call of one of your nodes may take (default: as recorded)", number)
     .option("--strategy <file>", "the strategy, if it has moved")
     .option("--nodes <module>", "a module of a blueprint's own nodes, if it has moved; may repeat", collect)
     .option("--data <file>", "the prices, if they have moved; name=FILE for one source of several", collect);
@@ -59,7 +59,7 @@ export function storeOf({ store = DEFAULT_STORE }: RecordFlags): string | undefi
 
 /** Supervises work that keeps its batches, and says how to go on if it is cut short. */
 export async function resumably<T>(
-  { store, out }: RecordFlags & { readonly out?: string },
+  flags: RecordFlags & Partial<Record<"out" | "trades" | "equity", string>>,
   work: (control: FarmOptions & Pick<StoreOptions, "onRecord">) => Promise<T>,
 ): Promise<T> {
   let id: string | undefined;
@@ -70,7 +70,10 @@ export async function resumably<T>(
     return await supervised("sets", (control) => work({ ...control, onRecord }));
   } catch (error) {
     if (id && error instanceof AuraError && !(error instanceof InputError || error instanceof AuditError)) {
-      const words = [id, ...(store ? ["--store", store] : []), ...(out ? ["--out", out] : [])];
+      const kept = (["store", "out", "trades", "equity"] as const).flatMap((name) =>
+        flags[name] ? [`--${name}`, flags[name]] : [],
+      );
+      const words = [id, ...kept];
       error.message += `; to go on, run aura resume ${words.map(quoted).join(" ")}`;
     }
     throw error;

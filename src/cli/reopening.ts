@@ -1,9 +1,8 @@
 import type { ReopenOptions } from "../api/reopen.js";
 import type { StoredRecord } from "../api/request.js";
-import { InputError } from "../core/errors.js";
-import { priceFiles, STANDARD_INPUT } from "../data/files.js";
 import { farmOptions } from "./flags.js";
-import { type Outputs, protectInputs } from "./output/files.js";
+import type { Outputs } from "./output/files.js";
+import { protectInputs } from "./output/protect.js";
 import { bySource } from "./per-source.js";
 import type { ReopenFlags } from "./registry.js";
 
@@ -18,18 +17,13 @@ export function protectRecord(files: Outputs<string>, record: StoredRecord, flag
   const { strategy, data } = record.request;
   const code = [strategy.origin, flags.strategy, ...Object.keys(strategy.code?.files ?? {}), ...(flags.nodes ?? [])];
   const prices = [...Object.values(data).flatMap(({ file }) => file?.path ?? []), ...movedData(record, flags).values()];
-  protectInputs(files, [...code.filter((path) => path !== undefined), ...prices.flatMap(presentFiles)]);
+  protectInputs(
+    files,
+    code.filter((path) => path !== undefined),
+    prices,
+  );
 }
 
 function movedData({ request }: StoredRecord, { data = [] }: ReopenFlags): Map<string, string> {
   return bySource("--data", data, Object.keys(request.data));
-}
-
-function presentFiles(path: string): string[] {
-  try {
-    return path === STANDARD_INPUT ? ["/dev/stdin"] : priceFiles(path);
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
 }

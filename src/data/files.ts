@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 
 export const STANDARD_INPUT = "-";
+
+const require = createRequire(import.meta.url);
 
 const PRICE_FILE = /\.(csv|tsv|txt|dat|prn|parquet|pq|gz|zip)$/i;
 const NOT_PRICES = /^([._]|readme|license)/i;
@@ -20,7 +22,7 @@ export function expand(path: string): string[] {
   if (!statSync(path).isDirectory()) return [path];
   const files = readdirSync(path)
     .map((name) => join(path, name))
-    .filter((file) => PRICE_FILE.test(file) && !NOT_PRICES.test(basename(file)))
+    .filter(isPriceName)
     .filter((file) => !statSync(file, { throwIfNoEntry: false })?.isDirectory());
   if (files.length > 0) return files.sort();
   throw new InputError(
@@ -28,11 +30,25 @@ export function expand(path: string): string[] {
   );
 }
 
+/** Whether a folder or a glob would name this file, if it existed. */
+export function wouldName(path: string, file: string): boolean {
+  if (existsSync(path)) return resolve(path) === dirname(resolve(file)) && isPriceName(file);
+  const { isMatch }: { isMatch(text: string, glob: string): boolean } = require("picomatch");
+  return isMatch(portable(isAbsolute(path) ? resolve(file) : relative(".", file)), portable(normalize(path)));
+}
+
+function isPriceName(file: string): boolean {
+  return PRICE_FILE.test(file) && !NOT_PRICES.test(basename(file));
+}
+
+function portable(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
 function matches(pattern: string): string[] {
   if (!/[*?[{]/.test(pattern)) throw new InputError(`cannot read ${pattern}: there is no such file; check the path`);
-  const { globSync }: typeof import("tinyglobby") = createRequire(import.meta.url)("tinyglobby");
-  const portable = process.platform === "win32" ? pattern.replaceAll("\\", "/") : pattern;
-  const files = globSync(portable, { expandDirectories: false });
+  const { globSync }: typeof import("tinyglobby") = require("tinyglobby");
+  const files = globSync(portable(pattern), { expandDirectories: false });
   if (files.length === 0) throw new InputError(`no file matches ${pattern}; check the pattern`);
   return files.sort();
 }

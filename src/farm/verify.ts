@@ -44,7 +44,9 @@ export async function verify(strategy: StrategyInput, options: VerifyOptions): P
   // One worker is not refused: it could not give two threads, so it gets a second.
   const workers = options?.workers === 1 ? 2 : (options?.workers ?? Math.max(2, availableParallelism()));
   return withFarm({ ...options, workers }, async (farm, each) => {
-    if (farm.workers < 2) throw new InputError("verify compares two threads, so it needs a pool of at least 2 workers");
+    // A cluster has this machine for its second thread.
+    if (farm.workers < 2 && options.redis === undefined)
+      throw new InputError("verify compares two threads, so it needs a pool of at least 2 workers");
     checkTuning(options ?? {});
     return new Verification(await Setup.prepare(strategy, options), options).run(farm, each);
   });

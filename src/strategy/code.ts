@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { relative } from "node:path";
 import type { NodeDefinition } from "../core/definition.js";
@@ -56,6 +56,11 @@ export function loadCode(paths: readonly string[]): LoadedCode {
     restore();
     tsx.unregister();
   }
+}
+
+/** Whether the files still hold what they held when they were loaded. */
+export function isUnchanged({ files }: Code): boolean {
+  return Object.entries(files).every(([path, hash]) => existsSync(path) && sha256(readFileSync(path)) === hash);
 }
 
 function load(through: (path: string, from: string) => unknown, path: string): unknown {

@@ -33,6 +33,8 @@ test.each([
   ["sweep sma-cross --data bars.csv -p stop=0,5", 2, /--pip/],
   ["sweep sma-cross --data bars.csv --workers 0", 2, /--workers/],
   ["sweep sma-cross --data bars.csv --out bars.csv", 2, /would overwrite an input/],
+  ["sweep sma-cross --data . --out rows.csv", 2, /would be read as prices of \./],
+  ["run sma-cross --data ./bars*.csv --trades bars-trades.csv", 2, /would be read as prices/],
   ["sweep sma-cross --data bars.csv --out no/rows.csv", 2, /folder does not exist/],
   ["sweep missing.ts --data bars.csv", 2, /missing\.ts/],
   ["sweep build.ts --data bars.csv --out rows.csv", 2, /threw in build.*no luck/],

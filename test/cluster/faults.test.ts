@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { listRecords, resume, sweep, syntheticBars } from "aura-sim";
+import { listRecords, resume, sweep, syntheticBars, verify } from "aura-sim";
 import { describe, expect, test } from "vitest";
 import { aura, start } from "../support/cli.js";
 import { strategyWithNode } from "../support/strategy-files.js";
@@ -91,7 +91,8 @@ describe.skipIf(NO_REDIS)("a sweep ends on the local digest", () => {
 describe.skipIf(NO_REDIS)("a sweep that cannot go on", () => {
   test.each([
     ["the last worker", ({ child }) => child.kill("SIGTERM"), /gave up after 3 s: there is no worker/],
-    ["Redis", (_, server) => server.kill(), /gave up after 3 s: Redis at .* is away/],
+    ["Redis", (_, server) => server.kill(), /gave up after 3 s: cannot reach Redis at /],
+    ["a frozen Redis", (_, server) => server.freeze(), /gave up after 3 s: Redis at .* does not answer/],
   ])("waits for %s, gives up, and can be resumed", async (_, strike, message) => {
     const server = await redisServer();
     const only = await worker(server.url);
@@ -106,7 +107,7 @@ describe.skipIf(NO_REDIS)("a sweep that cannot go on", () => {
     const server = await redisServer();
     await worker(server.url);
     const fill = () => server.client().config("SET", "maxmemory", "1");
-    await expect(sweepThrough(server.url, fill)).rejects.toThrow(/refused a command \(OOM.*memory limit/);
+    await expect(sweepThrough(server.url, fill)).rejects.toThrow(/refused a command \(.*OOM.*memory limit/);
   });
 
   test("frees its workers on Ctrl-C", async () => {
@@ -141,6 +142,15 @@ describe.skipIf(NO_REDIS)("a worker whose results differ", () => {
     expect(await listRecords({ store })).toHaveLength(1);
     const resumed = await resume(undefined, { store, data });
     expect(resumed).toMatchObject({ computed: 199, digest: (await sweep(file, options)).digest });
+  });
+
+  test("in the same way as all the others is caught too", async () => {
+    const { url } = await redisServer();
+    const cwd = project({ "mine.ts": FLAWED });
+    await workers(2, url, { cwd, nodes: ["mine.ts"], env: { FLAW: "1" } });
+    const options = { data, params: { length: "2..40" }, redis: url };
+    await expect(sweep(join(cwd, "mine.ts"), options)).rejects.toThrow(/worker \S+ and worker \S+ gave other results/);
+    expect((await verify(join(cwd, "mine.ts"), options)).difference.between[0]).toContain("of worker");
   });
 
   test("because a node wrote into its prices fails the sweep, and fetches them again", async () => {

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
@@ -96,6 +96,48 @@ describe.skipIf(NO_REDIS)("a coordinator", () => {
   });
 });
 
+describe.skipIf(NO_REDIS)("a worker", () => {
+  test("whose module is edited leaves that work to the others", async () => {
+    const { url } = await redisServer();
+    const [cwd, other] = [1, 2].map(() => project({ "mine.ts": HONEST }));
+    await worker(url, { cwd, nodes: ["mine.ts"] });
+    const { output } = await worker(url, { cwd: other, nodes: ["mine.ts"] });
+    appendFileSync(join(other, "mine.ts"), "// edited");
+    const command = "sweep mine.ts --data bars.csv -p length=2..300";
+    const { digest } = await auraJson(command, { cwd });
+    expect(await auraJson(`${command} --redis ${url}`, { cwd })).toMatchObject({ digest });
+    expect(output.stderr).toContain("has changed; start this worker again");
+  });
+
+  test("that may not run BullMQ's scripts says so, and is given no work", async () => {
+    const server = await redisServer();
+    const redis = server.client();
+    const url = server.url.replace("//", "//limited:hunter2@");
+    await redis.acl("SETUSER", "limited", "on", ">hunter2", "~aura:*", "+@all");
+    const { output } = await worker(url);
+    expect((await sweepOn(url)).code).toBe(0);
+    await redis.acl("SETUSER", "limited", "-@scripting");
+    expectRefusal(await aura(["worker", "--redis", url]), 1, /NOPERM.*the user's rights/);
+    await worker(server.url);
+    const { code } = await aura(`sweep sma-cross --data bars.csv -p fast=2..29 --redis ${server.url}`, {
+      cwd: project(),
+    });
+    expect(code).toBe(0);
+    await until(() => output.stderr).toContain("NOPERM");
+  });
+
+  test("stops when told to while Redis turns it away", async () => {
+    const server = await redisServer();
+    const { child, output, finished } = await worker(server.url);
+    const redis = server.client();
+    await redis.config("SET", "requirepass", SECRET);
+    await redis.client("KILL", "TYPE", "normal");
+    await until(() => output.stderr).toContain("wants a password");
+    child.kill("SIGTERM");
+    expect(await finished).toMatchObject({ code: 0, stderr: expect.not.stringContaining("    at ") });
+  });
+});
+
 describe.skipIf(NO_REDIS)("a password", () => {
   test("works from the URL or the environment, and reaches no log, record or report", async () => {
     const { port } = await redisServer((at) => ["--port", at, "--requirepass", SECRET]);
@@ -167,7 +209,7 @@ test.skipIf(NO_REDIS)("a worker refuses each job that is not sound, and goes on"
     [({ task: it }) => Object.assign(it, { sets: 2 }), "rows do not fit"],
     [({ task: it }) => Object.assign(it, { rows: Float64Array.of(1e12, 30, 0, 0) }), "length"],
     [({ spec }) => Object.assign(spec, { files: ["./mine.ts"] }), "malformed at files.0"],
-    [({ spec }) => Object.assign(spec, { files: ["0".repeat(64)] }), "was not started with"],
+    [({ spec }) => Object.assign(spec, { files: ["0".repeat(64)] }), "declined"],
     [withNode('"user:mine"'), "unknown node user:mine"],
     [({ spec }) => Object.assign(spec.terms, { cash: -1 }), "malformed at terms.cash"],
     [({ spec }) => spec.terms.sources.clear(), "not those of its blueprint"],

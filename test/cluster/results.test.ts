@@ -49,7 +49,7 @@ describe.skipIf(NO_REDIS)("workers on Redis", () => {
 
   test("verify with one worker compares it with this machine", async () => {
     const { url } = await redisServer();
-    const one = await startWorker({ redis: url, workers: 2 });
+    const one = await startWorker({ redis: url, workers: 1 });
     const result = await verify("sma-cross", { data, params: { fast: "2..5" }, redis: url }).finally(() => one.close());
     expect(result).toMatchObject({ identical: true, sets: 4, threads: 2 });
   });

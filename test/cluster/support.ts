@@ -34,6 +34,7 @@ export async function redisServer(flags = (port) => ["--port", port]) {
     async kill() {
       if (child.kill("SIGKILL")) await once(child, "exit");
     },
+    freeze: () => child.kill("SIGSTOP"),
     client() {
       const client = new Redis(port, "127.0.0.1").on("error", () => {});
       onTestFinished(() => client.disconnect());

@@ -179,7 +179,8 @@ describe("a walk", () => {
     expect(await auraJson("runs", { cwd })).toMatchObject([{ id, kind: "walk", sets: 36, status: "finished" }]);
     expect(await auraJson(`show ${id}`, { cwd })).toMatchObject(walked);
     expect((await aura(`show ${id}`, { cwd })).stdout).toMatch("3 folds (rolling, train 20d, test 10d)");
-    expect(await auraJson(`resume ${id}`, { cwd })).toEqual({ ...walked, computed: 0 });
+    expect(await auraJson(`resume ${id} --equity again.csv`, { cwd })).toEqual({ ...walked, computed: 0 });
+    expect(readFileSync(join(cwd, "again.csv"))).toEqual(readFileSync(join(cwd, "out.csv")));
     expect(await auraJson(`replay ${id} --workers 1`, { cwd })).toMatchObject({ identical: true });
   });
 

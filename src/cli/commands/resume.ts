@@ -5,12 +5,16 @@ import { ID_HELP, type ReopenFlags, reopenFlags, resumably } from "../registry.j
 
 interface ResumeFlags extends ReopenFlags {
   readonly out?: string;
+  readonly trades?: string;
+  readonly equity?: string;
 }
 
 export function resumeCommand(program: Command): void {
   reopenFlags(program.command("resume").description("finish a sweep or a walk that was cut short"))
     .argument("[id]", `${ID_HELP} (default: the latest unfinished one)`)
-    .option("--out <file>", "write a CSV row for each set, in grid order")
+    .option("--out <file>", "of a sweep: write a CSV row for each set, in grid order")
+    .option("--trades <file>", "of a walk: write the out-of-sample trades as CSV")
+    .option("--equity <file>", "of a walk: write the stitched out-of-sample equity as CSV")
     .action(action);
 }
 
@@ -21,13 +25,19 @@ async function action(id: string | undefined, flags: ResumeFlags): Promise<void>
     import("../reopening.js"),
   ]);
   const record = await readRecord(id, flags);
-  if (flags.out !== undefined && record.kind === "walk")
+  const { out, trades, equity } = flags;
+  if (out !== undefined && record.kind === "walk")
     throw new InputError(`${record.id} is a walk, and only a sweep has rows to write; drop --out`);
-  const result = await withOutputs({ out: flags.out }, async (files) => {
+  if ((trades ?? equity) !== undefined && record.kind === "sweep")
+    throw new InputError(`${record.id} is a sweep, which keeps no trades or equity; aura run writes those of one set`);
+  const result = await withOutputs({ out, trades, equity }, async (files) => {
     protectRecord(files, record, flags);
     const options = reopenOptions(record, flags);
-    const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
-    return resumably(flags, (control) => resume(record.id, { ...options, ...control, onRows }));
+    const { rowWriter, writeBooks } = await import("../output/csv.js");
+    const onRows = files.out ? rowWriter(files.out) : () => {};
+    const resumed = await resumably(flags, (control) => resume(record.id, { ...options, ...control, onRows }));
+    if ("folds" in resumed) writeBooks(files, resumed);
+    return resumed;
   });
   if ("folds" in result) (await import("../output/walk.js")).printWalk(result, flags.json);
   else (await import("../output/sweep.js")).printSweep(result, flags.json);

@@ -40,8 +40,7 @@ async function action(name: string, flags: RunFlags): Promise<void> {
     );
     if (!(files.trades || files.equity || files.series)) return outcome;
     const csv = await import("../output/csv.js");
-    if (files.trades) csv.writeTrades(files.trades, outcome);
-    if (files.equity) csv.writeEquity(files.equity, outcome.equity);
+    csv.writeBooks(files, outcome);
     if (files.series) csv.writeSeries(files.series, outcome.series);
     return outcome;
   });

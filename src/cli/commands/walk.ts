@@ -51,8 +51,7 @@ async function action(name: string, flags: WalkFlags): Promise<void> {
       const walked = await resumably(flags, (control) =>
         walk(strategy, { ...options, ...control, onReport, ...settings, pool }),
       );
-      if (files.trades) (await import("../output/csv.js")).writeTrades(files.trades, walked);
-      if (files.equity) (await import("../output/csv.js")).writeEquity(files.equity, walked.equity);
+      (await import("../output/csv.js")).writeBooks(files, walked);
       return walked;
     }),
   );

@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type { RunResult, Trade } from "../../farm/run.js";
 import type { Rows } from "../../farm/sweep/rows.js";
 import { formatTime } from "../../time/iso.js";
-import type { OutputFile } from "./files.js";
+import type { OutputFile, Outputs } from "./files.js";
 
 const LINES_PER_WRITE = 8192;
 
@@ -69,7 +69,15 @@ const TRADE_COLUMNS: readonly (keyof Trade)[] = [
 ];
 const MONEY_COLUMNS: readonly (keyof Trade)[] = ["units", "profit", "costs"];
 
-export function writeTrades(file: OutputFile, { trades, equity }: Pick<RunResult, "trades" | "equity">): void {
+type Books = Pick<RunResult, "trades" | "equity">;
+
+/** Writes whichever of the two was asked for. */
+export function writeBooks(files: Outputs<keyof Books>, books: Books): void {
+  if (files.trades) writeTrades(files.trades, books);
+  if (files.equity) writeEquity(files.equity, books.equity);
+}
+
+function writeTrades(file: OutputFile, { trades, equity }: Books): void {
   const columns = TRADE_COLUMNS.filter((name) => equity.money || !MONEY_COLUMNS.includes(name));
   const texts = new Map<unknown, string>();
   // The few distinct texts are quoted once each.
@@ -82,7 +90,7 @@ export function writeTrades(file: OutputFile, { trades, equity }: Pick<RunResult
   writeLines(file, trades.length, (index) => columns.map((name) => cached(trades[index][name])).join());
 }
 
-export function writeEquity(file: OutputFile, { time, pips, money }: RunResult["equity"]): void {
+function writeEquity(file: OutputFile, { time, pips, money }: RunResult["equity"]): void {
   writeHeader(file, money ? ["time", "pips", "money"] : ["time", "pips"]);
   writeLines(file, time.length, (row) => `${formatTime(time[row])},${pips[row]}${money ? `,${money[row]}` : ""}`);
 }

@@ -102,17 +102,3 @@ export async function withOutputs<K extends string, T>(
     for (const [, file] of files) file.close();
   }
 }
-
-/** Refuses an output that is one of the inputs under any name. */
-export function protectInputs(files: Outputs<string>, inputs: Iterable<string>): void {
-  const identity = (path: string): string | undefined => {
-    const stats = fs.existsSync(path) ? fs.statSync(path, { bigint: true }) : undefined;
-    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-  };
-  const taken = new Set(Array.from(inputs, identity));
-  for (const [flag, file] of Object.entries(files)) {
-    if (file && identity(file.path) && taken.has(identity(file.path))) {
-      throw new InputError(`--${flag} ${file.path} would overwrite an input; choose another path`);
-    }
-  }
-}

@@ -1,5 +1,5 @@
+import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Redis } from "ioredis";
 import { InputError, RunError } from "../../../core/errors.js";
 import type { Code } from "../../../strategy/code.js";
 import { metricsFor } from "../../../trading/metrics.js";
@@ -7,8 +7,8 @@ import type { FarmOptions } from "../../farming.js";
 import { checkWorkers, Pool } from "../../pool/pool.js";
 import { sumsPerSet } from "../../work/blocks.js";
 import { type BatchTask, codeOf, type Farm, type FarmTask, type ResultOf, type TaskOptions } from "../../work/tasks.js";
-import { addressOf, connect } from "../wire/connection.js";
 import { BEAT_MS } from "../wire/keys.js";
+import { Link } from "../wire/link.js";
 import { Crew } from "./crew.js";
 import { CrossCheck } from "./cross-check.js";
 import { type Answer, Dispatcher } from "./dispatcher.js";
@@ -32,12 +32,14 @@ export class Cluster implements Farm {
   private readonly watchdog: NodeJS.Timeout;
   private readonly onNote: (note: string) => void;
   private readonly mustered = new Set<string | undefined>();
-  /** Started only to give a second opinion that no worker can, or to settle a dispute. */
+  private readonly seconded = new Set<string>();
+  /** This machine's threads, which only check the workers. */
   private pool: Pool | undefined;
   private stuckSeconds = 0;
+  private rounds = 0;
 
   private constructor(
-    private readonly redis: Redis,
+    private readonly redis: Link,
     private readonly options: ClusterOptions,
   ) {
     this.onNote = options.onNote ?? (() => {});
@@ -54,7 +56,7 @@ export class Cluster implements Farm {
     if (options.workers !== undefined) checkWorkers(options.workers);
     if (options.patience !== undefined && !(options.patience > 0))
       throw new InputError(`--patience must be a number of seconds above 0, not ${options.patience}`);
-    const cluster = new Cluster(await connect(url), options);
+    const cluster = new Cluster(await Link.open(url), options);
     try {
       await cluster.muster(undefined, options.signal);
       return cluster;
@@ -69,7 +71,10 @@ export class Cluster implements Farm {
   }
 
   async run<T extends FarmTask>(task: T, options: TaskOptions = {}): Promise<ResultOf<T>> {
-    const answer = await this.ask(task, options, options.avoid?.split(OF_WORKER)[1]);
+    const except = options.avoid?.split(OF_WORKER)[1];
+    // Workers of one image may all be wrong alike, so the first second opinion on each is this machine's.
+    const isFirst = except !== undefined && this.seconded.size < this.seconded.add(except).size;
+    const answer = isFirst ? undefined : await this.ask(task, options, except);
     if (!answer) return this.local.run(task, options);
     if (task.kind === "batch") await this.crossCheck.vet(task, answer as Answer<BatchTask>, options);
     const { result, worker } = answer;
@@ -82,7 +87,7 @@ export class Cluster implements Farm {
   }
 
   private get local(): Pool {
-    this.pool ??= new Pool({ workers: this.options.workers });
+    this.pool ??= new Pool({ workers: this.options.workers ?? Math.min(availableParallelism(), this.workers) });
     return this.pool;
   }
 
@@ -112,10 +117,11 @@ export class Cluster implements Farm {
   private watch(): void {
     const { patience = DEFAULT_PATIENCE_SECONDS } = this.options;
     const [stranded] = this.dispatcher.waiting.filter((task) => this.crew.able(codeOf(task)).length === 0);
-    const trouble =
-      this.redis.status === "ready"
-        ? stranded && this.crew.lack(codeOf(stranded))
-        : `Redis at ${addressOf(this.redis)} is away; start it again`;
+    const { rounds } = this.dispatcher;
+    const silence =
+      rounds === this.rounds ? `Redis at ${this.redis.address} does not answer; check it and the network` : undefined;
+    const trouble = this.redis.outage ?? silence ?? (stranded && this.crew.lack(codeOf(stranded)));
+    this.rounds = rounds;
     this.stuckSeconds = trouble ? this.stuckSeconds + BEAT_MS / 1000 : 0;
     if (this.stuckSeconds > patience) this.dispatcher.fail(new RunError(`gave up after ${patience} s: ${trouble}`));
     else if (this.stuckSeconds === QUIET_SECONDS) this.onNote(`waiting up to ${patience} s: ${trouble}`);

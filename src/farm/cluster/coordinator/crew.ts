@@ -1,7 +1,6 @@
 import { basename } from "node:path";
-import type { Redis } from "ioredis";
 import type { Code } from "../../../strategy/code.js";
-import { addressOf } from "../wire/connection.js";
+import type { Link } from "../wire/link.js";
 import { WorkerQueue } from "../wire/queue.js";
 import { ENGINE, filesOf, type Member, modulesFor, readRoster } from "../wire/roster.js";
 
@@ -18,7 +17,7 @@ export class Crew {
   private readonly refused = new Map<string, Member>();
 
   constructor(
-    private readonly redis: Redis,
+    private readonly redis: Link,
     private readonly onNote: (note: string) => void,
   ) {}
 
@@ -30,7 +29,9 @@ export class Crew {
   async refresh(): Promise<Hand[]> {
     const roster = await readRoster(this.redis);
     for (const member of roster) {
-      if (this.hands.has(member.id) || this.refused.has(member.id)) continue;
+      const known = this.hands.get(member.id);
+      if (known) known.modules = member.modules;
+      if (known || this.refused.has(member.id)) continue;
       if (member.engine === ENGINE) {
         this.hands.set(member.id, { ...member, queue: new WorkerQueue(this.redis, member.id), load: 0 });
       } else {
@@ -55,7 +56,7 @@ export class Crew {
 
   /** Why nobody is able, and what to do about it. */
   lack(code: Code | undefined): string {
-    const where = `on Redis at ${addressOf(this.redis)}`;
+    const where = `on Redis at ${this.redis.address}`;
     const nodes = (code?.modules ?? []).map((path) => ` --nodes ${basename(path)}`).join("");
     const start = `run aura worker --redis URL${nodes} on each machine`;
     if (this.hands.size > 0)

@@ -1,6 +1,7 @@
 import { AuditError } from "../../../core/errors.js";
+import type { Blueprint } from "../../../engine/blueprint/types.js";
 import { sameBytes } from "../../digest.js";
-import { type BatchResult, type BatchTask, type Job, sliceOf, type TaskOptions } from "../../work/tasks.js";
+import { type BatchResult, type BatchTask, sliceOf, type TaskOptions } from "../../work/tasks.js";
 import type { Answer } from "./dispatcher.js";
 
 /** Of each worker's batches, the first and then one in this many are sampled. */
@@ -23,15 +24,15 @@ interface Standing {
 
 /** Has a sample of each worker's results computed again by someone else. */
 export class CrossCheck {
-  private readonly standings = new WeakMap<Job, Map<string, Standing>>();
+  private readonly standings = new WeakMap<Blueprint, Map<string, Standing>>();
 
   constructor(private readonly referees: Referees) {}
 
   /** Resolves if the answer may be used, which none of a worker's may until its first has passed. */
   async vet(task: BatchTask, answer: Answer<BatchTask>, { signal, timeout }: TaskOptions): Promise<void> {
-    const standings = this.standings.get(task.job) ?? new Map<string, Standing>();
+    const standings = this.standings.get(task.job.blueprint) ?? new Map<string, Standing>();
     const standing = standings.get(answer.worker) ?? { batches: 0 };
-    this.standings.set(task.job, standings.set(answer.worker, standing));
+    this.standings.set(task.job.blueprint, standings.set(answer.worker, standing));
     const turn = standing.batches++ / EVERY;
     const check = Number.isInteger(turn) ? this.compare(task, answer, turn, { signal, timeout }) : undefined;
     standing.first ??= check;
@@ -48,7 +49,8 @@ export class CrossCheck {
     const claim = { worker: answer.worker, result: { metrics: part(metrics), sums: part(sums) } };
 
     const second = await this.referees.other(sample, options, answer.worker);
-    if (second && agree(claim.result, second.result)) return;
+    // Workers of one image may all be wrong alike, so each one's first sample is run here as well.
+    if (turn > 0 && second && agree(claim.result, second.result)) return;
     const truth = await this.referees.local(sample, options);
     const differing = (second ? [claim, second] : [claim]).filter(({ result }) => !agree(result, truth));
     if (differing.length === 0) return;
@@ -56,7 +58,7 @@ export class CrossCheck {
     const others = second && differing.length === 1 ? "another worker and this machine" : "this machine";
     const nodes = task.job.code ? ", and that your nodes depend only on their inputs and arguments" : "";
     throw new AuditError(
-      `${names} gave other results than ${others} for the same sets, so the run is void; check its install and its hardware${nodes}`,
+      `${names} gave other results than ${others} for the same sets, so the run is void; check the install and the hardware there${nodes}`,
     );
   }
 }

@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Redis } from "ioredis";
 import { AuditError, RunError } from "../../../core/errors.js";
 import { codeOf, type FarmTask, type ResultOf, type TaskOptions } from "../../work/tasks.js";
-import { hangUp, refusal } from "../wire/connection.js";
 import { BEAT_MS, KEYS } from "../wire/keys.js";
+import type { Link } from "../wire/link.js";
 import { type Reply, receiveReplies } from "../wire/replies.js";
 import { Cargo } from "./cargo.js";
 import type { Crew, Hand } from "./crew.js";
@@ -38,21 +37,21 @@ interface Ticket {
  * worker or an emptied Redis, has the one remedy of sending it again. A second answer finds no ticket.
  */
 export class Dispatcher {
+  /** How often it has gone over the workers and the tickets, which it cannot while Redis is silent. */
+  rounds = 0;
   private readonly session = randomBytes(6).toString("hex");
   private readonly leases = KEYS.leases.name(this.session);
   private readonly tickets = new Map<number, Ticket>();
   private readonly cargo: Cargo;
-  private readonly listener: Redis;
   private readonly over = new AbortController();
   private issued = 0;
 
   constructor(
-    private readonly redis: Redis,
+    private readonly redis: Link,
     private readonly crew: Crew,
     private readonly onNote: (note: string) => void,
   ) {
     this.cargo = new Cargo(redis, this.session);
-    this.listener = redis.duplicate().on("error", () => {});
     this.guard(this.listen());
     this.guard(this.patrol());
   }
@@ -89,8 +88,7 @@ export class Dispatcher {
 
   async close(): Promise<void> {
     this.fail(new RunError("the cluster is closed; connect again"));
-    this.listener.disconnect();
-    await hangUp(this.redis, () => [this.redis.unlink(this.leases, KEYS.inbox.name(this.session), ...this.cargo.keys)]);
+    await this.redis.hangUp(() => [this.redis.unlink(this.leases, KEYS.inbox.name(this.session), ...this.cargo.keys)]);
   }
 
   /** Hands out what is waiting: two tickets for each thread, so that one is ready when the other ends. */
@@ -136,18 +134,23 @@ export class Dispatcher {
   }
 
   private async listen(): Promise<void> {
-    for await (const [worker, reply] of receiveReplies(this.listener, this.session)) {
+    for await (const [worker, reply] of receiveReplies(this.redis.duplicate(), this.session)) {
       const ticket = this.tickets.get(reply.ticket);
-      if (ticket?.hand?.id === worker) this.hear(ticket, ticket.hand.name, reply);
+      if (ticket?.hand?.id === worker) this.hear(ticket, ticket.hand, reply);
     }
   }
 
-  private hear(ticket: Ticket, worker: string, reply: Reply): void {
+  private hear(ticket: Ticket, hand: Hand, reply: Reply): void {
+    const worker = hand.name;
     try {
       if (reply.kind === "progress") ticket.options.onProgress?.(reply.share);
       else if (reply.kind === "need") this.guard(this.cargo.upload(ticket.task, reply.chunk));
       else if (reply.kind === "done") this.take(ticket.number)?.resolve({ result: reply.result, worker } as Answer);
-      else throw new (reply.audit ? AuditError : RunError)(`on worker ${worker}, ${reply.error}`);
+      else if (reply.kind === "declined") {
+        // It will say what it still has at its next beat.
+        hand.modules = [];
+        this.recall(ticket);
+      } else throw new (reply.audit ? AuditError : RunError)(`on worker ${worker}, ${reply.error}`);
     } catch (error) {
       this.take(ticket.number)?.reject(error);
     }
@@ -161,6 +164,7 @@ export class Dispatcher {
         for (const ticket of this.tickets.values()) if (ticket.hand === hand) this.recall(ticket);
       }
       await this.recallLost();
+      this.rounds++;
       this.deal();
       await sleep(this.crew.threads > 0 ? BEAT_MS : BEAT_MS / 10, undefined, { signal: this.signal });
     }
@@ -184,6 +188,6 @@ export class Dispatcher {
 
   /** Commands wait while Redis is away, so one that fails was refused. */
   private guard(work: Promise<unknown>): void {
-    work.catch((error) => this.fail(refusal(this.redis, error)));
+    work.catch((error) => this.fail(this.redis.explain(error)));
   }
 }

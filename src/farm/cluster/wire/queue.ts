@@ -51,7 +51,11 @@ export class WorkerQueue {
     return this.redis.pipeline(keys.map((key) => ["pexpire", key, KEYS.queue.life])).exec();
   }
 
-  consume(concurrency: number, work: (data: unknown) => Promise<void>): Pick<Worker, "close"> {
+  consume(
+    concurrency: number,
+    work: (data: unknown) => Promise<void>,
+    onError: (error: Error) => void,
+  ): Pick<Worker, "close"> {
     const consumer = new Worker(this.worker, (job) => work(job.data), {
       ...SHARED,
       connection: this.redis,
@@ -59,10 +63,14 @@ export class WorkerQueue {
       lockDuration: 10 * BEAT_MS,
       stalledInterval: 5 * BEAT_MS,
       drainDelay: 1,
-      runRetryDelay: BEAT_MS,
+      runRetryDelay: BEAT_MS / 2,
     });
-    // Whatever it cannot finish, the coordinator sends again.
-    return consumer.on("error", () => {});
+    return consumer.on("error", onError);
+  }
+
+  /** Throws if Redis does not allow what BullMQ needs. */
+  async probe(): Promise<void> {
+    await this.queue.getJobState("none");
   }
 
   /** Deletes the queue with its jobs. */

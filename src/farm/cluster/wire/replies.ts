@@ -16,6 +16,7 @@ const Reply = v.variant("kind", [
   v.object({ kind: v.literal("done"), ticket: whole(0), result: Result }),
   v.object({ kind: v.literal("failed"), ticket: whole(0), error: v.string(), audit: v.boolean() }),
   v.object({ kind: v.literal("progress"), ticket: whole(0), share: v.pipe(v.number(), v.minValue(0), v.maxValue(1)) }),
+  v.object({ kind: v.literal("declined"), ticket: whole(0) }),
   v.object({ kind: v.literal("need"), ticket: whole(0), chunk: hash }),
 ]);
 export type Reply = v.InferOutput<typeof Reply>;

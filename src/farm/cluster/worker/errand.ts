@@ -5,6 +5,7 @@ import { digestOf } from "../../digest.js";
 import { KEYS } from "../wire/keys.js";
 import type { Slip } from "../wire/orders.js";
 import { type Reply, sendReply } from "../wire/replies.js";
+import { LacksCode } from "./modules.js";
 import type { Workshop } from "./workshop.js";
 
 const LOOK_EVERY_MS = 10;
@@ -39,6 +40,7 @@ export class Errand {
     } catch (error) {
       // The errand that was dropped may be another, whose download this one shared. This one is then sent again.
       if (signal.aborted || (error as Error).name === "AbortError") return;
+      if (error instanceof LacksCode) return this.reply({ kind: "declined", ticket });
       await this.reply({ kind: "failed", ticket, error: messageOf(error), audit: error instanceof AuditError });
       throw error;
     }

@@ -1,29 +1,46 @@
-import { InputError } from "../../../core/errors.js";
-import { type LoadedCode, loadCode } from "../../../strategy/code.js";
+import { AuraError } from "../../../core/errors.js";
+import { isUnchanged, type LoadedCode, loadCode } from "../../../strategy/code.js";
 import { filesOf, type Member, modulesFor } from "../wire/roster.js";
+
+/** A job needs code that this worker does not have, so another must take it. */
+export class LacksCode extends AuraError {}
 
 /** The only code that a worker runs besides Aura's: the modules on its own command line. A job can only choose among them. */
 export class Modules {
-  readonly hashes: Member["modules"];
-  private readonly loaded = new Map<string, LoadedCode>();
+  /** Whether any code of the user's may have run. */
+  readonly any: boolean;
+  private offered: LoadedCode[];
+  private readonly joined = new Map<string, LoadedCode>();
 
-  constructor(private readonly paths: readonly string[]) {
-    this.hashes = paths.map((_, i) => filesOf(this.load([i]).code));
+  constructor(
+    paths: readonly string[],
+    private readonly onNote: (note: string) => void,
+  ) {
+    this.any = paths.length > 0;
+    this.offered = paths.map((path) => loadCode([path]));
   }
 
-  /** The code whose files have these hashes. */
+  get hashes(): Member["modules"] {
+    return this.offered.map(({ code }) => filesOf(code));
+  }
+
+  /** The code whose files have these hashes. Threads read it from the disk, so it must still be the same there. */
   find(files: readonly string[]): LoadedCode | undefined {
     if (files.length === 0) return undefined;
-    const chosen = modulesFor(files, this.hashes);
-    if (!chosen) throw new InputError("the job needs code that this worker was not started with; add --nodes FILE");
-    const loaded = this.load(chosen);
-    if (modulesFor(files, [filesOf(loaded.code)])) return loaded;
-    throw new InputError(`${loaded.code.modules.join(", ")} changed after the worker started; start it again`);
+    this.dropEdited();
+    const chosen = modulesFor(files, this.hashes)?.map((i) => this.offered[i]);
+    if (!chosen) throw new LacksCode("a job needs code that this worker does not have");
+    if (chosen.length === 1) return chosen[0];
+    const paths = chosen.flatMap(({ code }) => code.modules);
+    const loaded = this.joined.get(`${paths}`) ?? loadCode(paths);
+    this.joined.set(`${paths}`, loaded);
+    return loaded;
   }
 
-  private load(chosen: readonly number[]): LoadedCode {
-    const loaded = this.loaded.get(`${chosen}`) ?? loadCode(chosen.map((i) => this.paths[i]));
-    this.loaded.set(`${chosen}`, loaded);
-    return loaded;
+  private dropEdited(): void {
+    const edited = this.offered.filter(({ code }) => !isUnchanged(code));
+    this.offered = this.offered.filter((each) => !edited.includes(each));
+    for (const { code } of edited)
+      this.onNote(`${code.modules} or a file that it imports has changed; start this worker again to run its nodes`);
   }
 }

@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
-import type { Redis } from "ioredis";
 import * as v from "valibot";
 import { messageOf } from "../../../core/errors.js";
 import { Pool } from "../../pool/pool.js";
 import type { RunningWorker, WorkerOptions } from "../start-worker.js";
-import { addressOf, connect, hangUp, refusal } from "../wire/connection.js";
 import { BEAT_MS } from "../wire/keys.js";
+import { isRefusal, Link } from "../wire/link.js";
 import { Slip } from "../wire/orders.js";
 import { WorkerQueue } from "../wire/queue.js";
 import { announce, ENGINE, type Member, withdraw } from "../wire/roster.js";
@@ -17,44 +16,52 @@ import { Workshop } from "./workshop.js";
 /** A worker: it keeps itself on the roster, and runs what comes to its queue on a pool of its own. */
 export class Service implements RunningWorker {
   readonly name = `${hostname()}:${process.pid}`;
-  private readonly member: Member;
+  private readonly id = randomBytes(6).toString("hex");
   private readonly workshop: Workshop;
   private readonly queue: WorkerQueue;
   private readonly consumer: ReturnType<WorkerQueue["consume"]>;
   private readonly errands = new Set<Errand>();
   private readonly heart: NodeJS.Timeout;
-  /** What was wrong at the last beat, so that it is said once. */
-  private trouble: string | undefined;
+  /** What Redis has refused BullMQ since the last beat. */
+  private refusal: Error | undefined;
+  private troubled = false;
 
   private constructor(
-    private readonly redis: Redis,
+    private readonly redis: Link,
     private readonly pool: Pool,
-    modules: Modules,
+    private readonly modules: Modules,
     private readonly onNote: (note: string) => void,
   ) {
-    const id = randomBytes(6).toString("hex");
-    this.member = { id, name: this.name, engine: ENGINE, threads: pool.workers, modules: modules.hashes };
     this.workshop = new Workshop(pool, modules);
-    this.queue = new WorkerQueue(redis, id);
+    this.queue = new WorkerQueue(redis, this.id);
     // The next task is unpacked while the last one runs.
-    this.consumer = this.queue.consume(2 * pool.workers, (data) => this.take(data));
+    this.consumer = this.queue.consume(
+      2 * pool.workers,
+      (data) => this.take(data),
+      (error) => {
+        if (isRefusal(error)) this.refusal = error;
+      },
+    );
     this.heart = setInterval(() => void this.beat(), BEAT_MS);
     redis.on("ready", () => void this.beat());
   }
 
   static async start({ redis: url, workers, nodes = [], onNote = () => {} }: WorkerOptions): Promise<Service> {
-    const modules = new Modules(nodes);
+    const modules = new Modules(nodes, onNote);
     const pool = new Pool({ workers });
-    const redis = await connect(url).catch(async (error) => {
+    const redis = await Link.open(url).catch(async (error) => {
       await pool.close();
       throw error;
     });
     const service = new Service(redis, pool, modules, onNote);
-    await announce(redis, service.member).catch(async (error) => {
-      await service.close();
-      throw refusal(redis, error);
-    });
-    onNote(`worker ${service.name} is ready on Redis at ${addressOf(redis)}; threads: ${pool.workers}`);
+    await service.queue
+      .probe()
+      .then(() => announce(redis, service.member))
+      .catch(async (error) => {
+        await service.close();
+        throw redis.explain(error);
+      });
+    onNote(`worker ${service.name} is ready on Redis at ${redis.address}; threads: ${pool.workers}`);
     return service;
   }
 
@@ -62,13 +69,17 @@ export class Service implements RunningWorker {
     clearInterval(this.heart);
     for (const errand of this.errands) errand.drop();
     const stopped = this.consumer.close(true);
-    await hangUp(this.redis, () => [withdraw(this.redis, this.member.id), stopped.then(() => this.queue.destroy())]);
+    await this.redis.hangUp(() => [withdraw(this.redis, this.id), stopped.then(() => this.queue.destroy())]);
     await this.pool.close();
+  }
+
+  private get member(): Member {
+    return { id: this.id, name: this.name, engine: ENGINE, threads: this.pool.workers, modules: this.modules.hashes };
   }
 
   private async take(data: unknown): Promise<void> {
     if (!v.is(Slip, data)) return this.onNote("dropped a job that is not one of Aura's");
-    const errand = new Errand(this.redis, this.member.id, data);
+    const errand = new Errand(this.redis, this.id, data);
     this.errands.add(errand);
     try {
       await Promise.all([errand.run(this.workshop), this.queue.renew(data)]);
@@ -79,16 +90,18 @@ export class Service implements RunningWorker {
     }
   }
 
+  /** A worker that cannot take jobs stays off the roster, so that none are left waiting for it. */
   private async beat(): Promise<void> {
-    const { redis } = this;
-    let trouble: string | undefined;
-    if (redis.status === "ready") {
+    const { redis, refusal } = this;
+    this.refusal = undefined;
+    let trouble = redis.outage ?? (refusal && redis.explain(refusal).message);
+    if (!trouble) {
       const reports = Array.from(this.errands, (errand) => errand.report());
       await Promise.all([announce(redis, this.member), this.queue.renew(), ...reports]).catch((error) => {
-        trouble = refusal(redis, error).message;
+        trouble = redis.explain(error).message;
       });
-    } else trouble = `Redis at ${addressOf(redis)} is away; waiting for it`;
-    if (trouble !== this.trouble) this.onNote(trouble ?? `Redis at ${addressOf(redis)} is back`);
-    this.trouble = trouble;
+    }
+    if (Boolean(trouble) !== this.troubled) this.onNote(trouble ?? `Redis at ${redis.address} is back`);
+    this.troubled = Boolean(trouble);
   }
 }

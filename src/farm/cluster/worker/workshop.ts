@@ -2,6 +2,7 @@ import { InputError } from "../../../core/errors.js";
 import type { Prices } from "../../../core/prices.js";
 import { columnsOf } from "../../../engine/blueprint/types.js";
 import { buildTimeline } from "../../../engine/timeline/timeline.js";
+import type { LoadedCode } from "../../../strategy/code.js";
 import { fromBlueprint } from "../../../strategy/from-blueprint.js";
 import { digestOf } from "../../digest.js";
 import { type ColumnCheck, columnChecks } from "../../grid/checks.js";
@@ -43,18 +44,18 @@ export class Workshop {
       return this.pool.run(task, control);
     }
     const spec = decode(JobSpec, task.job);
+    const loaded = this.modules.find(spec.files);
     const data = new Map<string, Prices>();
     for (const [name, manifest] of spec.data) data.set(name, await this.prices.load(manifest, fetch));
-    const { job, checks } = await this.jobs.get(digestOf(task.job), async () => this.checkJob(spec, data));
+    const { job, checks } = await this.jobs.get(digestOf(task.job), async () => this.checkJob(spec, data, loaded));
     checkRows({ ...task, job }, checks);
     const result = await this.pool.run({ ...task, job }, { ...control, timeout });
     // The coordinator guards its own copy of the prices, and cannot see this one.
-    if (this.modules.hashes.length > 0) this.checkPrices(job, spec);
+    if (this.modules.any) this.checkPrices(job, spec);
     return result;
   }
 
-  private checkJob({ blueprint: json, terms, window, files }: JobSpec, data: Job["data"]): CheckedJob {
-    const loaded = this.modules.find(files);
+  private checkJob({ blueprint: json, terms, window }: JobSpec, data: Job["data"], loaded?: LoadedCode): CheckedJob {
     const variant = fromBlueprint(JSON.parse(json), loaded?.nodes ?? []).variant({});
     const { blueprint } = variant;
     if (`${[...data.keys()]}` !== `${blueprint.sources}` || !blueprint.sources.every((name) => terms.sources.has(name)))
