@@ -1,3 +1,4 @@
+import { Estimate } from "./estimate.js";
 import { ProductSum } from "./product-sum.js";
 import { UNIT, Variable } from "./variable.js";
 
@@ -6,8 +7,8 @@ import { UNIT, Variable } from "./variable.js";
  * out exactly and rounded once, so it has neither history nor cancellation. A value of up to 11 decimal
  * places counts as that decimal, and any other as its bits.
  *
- * A window of prices takes sums of whole ticks, and any other window error-free sums. Both give the
- * same bits, and a push is amortised O(1).
+ * A window of prices takes sums of whole ticks, and any other window error-free sums, or an estimate
+ * of those while it leaves no doubt. All give the same bits, and a push is amortised O(1).
  */
 export class Comoment {
   /** Times UNIT². NaN until the window is full, and while it holds a NaN or a value past 1e130. */
@@ -19,16 +20,16 @@ export class Comoment {
   private nextX = Number.NaN;
   private nextY = Number.NaN;
 
-  private inTicks = false;
+  private form: "filling" | "ticks" | "sums" | "estimate" = "filling";
   private tickProducts = 0;
   /** From the product of two ticks to UNIT². */
   private tickWorth = 1;
 
-  private inSums = false;
+  private readonly estimate: Estimate;
   private readonly products = new ProductSum();
   private readonly size = new ProductSum();
   private readonly result = new ProductSum();
-  /** Pushes until the window is next looked at for a way into ticks. */
+  /** Pushes until the window is next looked at for a quicker form. */
   private patience: number;
 
   private constructor(
@@ -37,6 +38,7 @@ export class Comoment {
   ) {
     this.x = new Variable(length);
     this.y = paired ? new Variable(length) : this.x;
+    this.estimate = new Estimate(this.x, this.y, length);
     this.size.set(length);
     this.patience = length;
   }
@@ -72,12 +74,17 @@ export class Comoment {
     y.window[head] = y.entering;
     this.head = head + 1 === this.length ? 0 : head + 1;
 
-    if (this.inTicks && x.fits && y.fits) this.slideTicks();
-    else if (this.inTicks || --this.patience === 0) this.retune();
-    else if (this.inSums) this.slideSums();
+    if (this.form === "ticks" && x.fits && y.fits) this.slideTicks();
+    else if (this.form === "ticks" || --this.patience === 0) this.retune();
+    else this.slide();
+    if (this.form === "ticks") this.readTicks();
+  }
 
-    if (this.inTicks) this.readTicks();
-    else if (this.inSums) this.readSums();
+  private slide(): void {
+    if (this.form === "sums") this.slideSums();
+    else if (this.form !== "estimate") return;
+    else if (this.estimate.slide()) this.value = this.estimate.comoment.high;
+    else this.refillSums();
   }
 
   private slideTicks(): void {
@@ -98,21 +105,29 @@ export class Comoment {
     if (y !== x) y.lead = (length * y.ticks(y.entering) - y.tickSum) * (UNIT / y.scale);
   }
 
+  /** Moves to the quickest form that the window allows. */
   private retune(): void {
-    const { x, y, length } = this;
+    const { x, y, length, form } = this;
     this.patience = length;
-    this.inTicks = x.tune() && (y === x || y.tune());
-    if (this.inTicks) {
+    if (x.tune() && (y === x || y.tune())) {
+      this.form = "ticks";
       this.tickWorth = (UNIT / x.scale) * (UNIT / y.scale);
       this.tickProducts = 0;
       for (let i = 0; i < length; i++) this.tickProducts += x.ticks(x.window[i]) * y.ticks(y.window[i]);
-    } else if (this.inSums) this.slideSums();
-    else this.refillSums();
-    this.inSums = !this.inTicks;
+      return;
+    }
+    if (form === "filling" || form === "ticks") this.refillSums();
+    else this.slide();
+    if (form !== "sums" || x.unusable + y.unusable > 0) return;
+    this.form = "estimate";
+    this.estimate.start(this.products);
   }
 
+  /** The sums are then kept for a window's length, which pays for this. */
   private refillSums(): void {
     const { x, y, head, length } = this;
+    this.form = "sums";
+    this.patience = length;
     x.clear();
     y.clear();
     this.products.clear();
@@ -121,11 +136,13 @@ export class Comoment {
       y.entering = y.window[i % length];
       this.exchange(1);
     }
+    this.readSums();
   }
 
   private slideSums(): void {
     this.exchange(-1);
     this.exchange(1);
+    this.readSums();
   }
 
   private exchange(sign: number): void {

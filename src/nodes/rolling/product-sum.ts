@@ -1,7 +1,7 @@
 import { ExactSum } from "./exact-sum.js";
 
 /** 2^27 + 1, which splits a double into two halves whose products are exact (Dekker, 1971). */
-const SPLITTER = 134_217_729;
+export const SPLITTER = 134_217_729;
 
 /** An error-free sum that also takes products. Operands are sums too, so no double crosses a call. */
 export class ProductSum extends ExactSum {

@@ -28,8 +28,11 @@ export class Variable {
   readonly term = new ProductSum();
   /** How many values in `sum` were NaN or too large, and stand there as 0. */
   unusable = 0;
-  private readonly digits = new ProductSum();
-  private readonly factor = new ProductSum();
+  /** Two doubles whose product is exactly a value times UNIT. The first is NaN if the value is unusable. */
+  digits = Number.NaN;
+  factor = Number.NaN;
+  private readonly left = new ProductSum();
+  private readonly right = new ProductSum();
 
   constructor(length: number) {
     this.window = new Float64Array(length);
@@ -71,20 +74,27 @@ export class Variable {
     this.unusable = 0;
   }
 
+  /** Sets `digits` and `factor` for `entering` if `sign` is 1, or for `leaving` if it is −1. */
+  factorise(sign: number): void {
+    const value = sign > 0 ? this.entering : this.leaving;
+    const scale = Math.min(UNIT, finestScale(value));
+    const decimal = fitsScale(value, scale);
+    this.digits = decimal ? nearest(value * scale) : Math.abs(value) < HUGE ? value : Number.NaN;
+    this.factor = decimal ? UNIT / scale : UNIT;
+  }
+
   /** Adds `entering` to the error-free sum if `sign` is 1, or takes `leaving` from it if it is −1. */
   exchange(sign: number): void {
-    const { term, digits, factor } = this;
-    const value = sign > 0 ? this.entering : this.leaving;
+    const { term, left, right } = this;
+    this.factorise(sign);
     term.clear();
-    if (!(Math.abs(value) < HUGE)) {
+    if (Number.isNaN(this.digits)) {
       this.unusable += sign;
       return;
     }
-    const scale = Math.min(UNIT, finestScale(value));
-    const decimal = fitsScale(value, scale);
-    digits.set(decimal ? nearest(value * scale) : value);
-    factor.set(decimal ? UNIT / scale : UNIT);
-    term.addProduct(digits, factor, 1);
+    left.set(this.digits);
+    right.set(this.factor);
+    term.addProduct(left, right, 1);
     this.sum.addSum(term, sign);
   }
 }

@@ -1,6 +1,6 @@
 import { firstOther } from "../../nodes/simd/assembly/search";
 import { Lane } from "./arrays";
-import { account, deskOf, hasLeg, laneOf, legCount, marketOf, tape, valuesOf } from "./layout";
+import { account, deskOf, hasLeg, laneOf, legCount, marketOf, queueOf, tape, valuesOf } from "./layout";
 import { Feed, Key, NEVER } from "./protocol";
 import { nextRuling, rulesAt } from "./rules";
 import { arrives } from "./tape";
@@ -20,10 +20,15 @@ export function skipThroughBlock(end: i32, windowStart: i32): void {
   let unheard = tape().start;
   let signal = -1;
   while (true) {
-    if (signal < 0) signal = nextSignal(unheard, end);
-    // The signal's own row is quiet too, unless something else happens in it.
-    const through = signal === NEVER ? rows : tape().countThrough(signal);
-    if (row < through) row = books.skipQuiet(row, through);
+    let through = row + 1;
+    // When an order fills in the very next cycle, no signal can come before it, so none is looked for.
+    if (!LEAN && row < rows && tape().cycleOf(row) === unheard && queueOf(0).waiting) signal = NEVER;
+    else {
+      if (signal < 0) signal = nextSignal(unheard, end);
+      // The signal's own row is quiet too, unless something else happens in it.
+      through = signal === NEVER ? rows : tape().countThrough(signal);
+      if (row < through) row = books.skipQuiet(row, through);
+    }
     let cycle = signal;
     if (row < through) {
       cycle = tape().cycleOf(row);
