@@ -17,13 +17,16 @@ export class Grid {
   readonly variants: readonly Variant[];
   /** The length of a parameter row: the axes, then the derived parameters. */
   readonly width: number;
+  /** The point last written, as `where` and `derive` see it, and its position on each axis. */
   private readonly plain: ParamValues = {};
+  private readonly plainDigits: Int32Array;
 
   constructor(
     readonly strategy: Strategy,
     params?: ParamInputs,
   ) {
     this.axes = axesOf(strategy, params);
+    this.plainDigits = new Int32Array(this.axes.length).fill(-1);
     const choices = this.axes.filter((axis) => axis.choices);
     const count = choices.reduce((product, axis) => product * axis.values.length, 1);
     if (count > LIMITS.variants) {
@@ -63,12 +66,14 @@ export class Grid {
 
   /** Writes a point's row at `offset`, and returns its variant's number; −1 if `where` rejects the point. */
   write(digits: ArrayLike<number>, rows: Float64Array, offset: number): number {
-    const { axes, plain, strategy } = this;
+    const { axes, plain, plainDigits, strategy } = this;
     let variant = 0;
     for (let i = 0; i < axes.length; i++) {
       const { name, values, choices } = axes[i];
       rows[offset + i] = values[digits[i]];
-      plain[name] = choices ? choices[digits[i]] : values[digits[i]];
+      // A store by name is slow, and most axes stand still from one point to the next.
+      if (plainDigits[i] !== digits[i]) plain[name] = choices ? choices[digits[i]] : values[digits[i]];
+      plainDigits[i] = digits[i];
       if (choices) variant = variant * choices.length + digits[i];
     }
     if (this.isPlain) return variant;

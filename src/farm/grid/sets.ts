@@ -30,7 +30,13 @@ export class Sets {
     private readonly points?: () => PointCursor,
   ) {
     const cursor = points?.() ?? grid.points();
-    const checkers = grid.variants.map((variant) => new Checker(grid, columnChecks(variant, terms)));
+    const checkers = grid.variants.map(
+      (variant) =>
+        new Checker(
+          grid,
+          columnChecks(variant, terms).filter((check) => !alwaysPasses(check, grid)),
+        ),
+    );
     const row = new Float64Array(grid.width);
     const admit = (digits: ArrayLike<number>): boolean => {
       const variant = grid.write(digits, row, 0);
@@ -94,6 +100,7 @@ class Checker {
 
   check(row: Float64Array): void {
     const { checks, passed } = this;
+    if (checks.length === 0) return;
     for (let i = 0; i < checks.length; i++) {
       const { columns } = checks[i];
       let moved = !this.started;
@@ -103,6 +110,19 @@ class Checker {
     }
     for (let column = 0; column < row.length; column++) passed[column] = row[column];
     this.started = true;
+  }
+}
+
+/** Whether a check reads one short axis and passes all its values, so that no set need be put to it. */
+function alwaysPasses({ columns, problem }: ColumnCheck, { axes, width }: Grid): boolean {
+  const axis = columns.length === 1 ? axes[columns[0]] : undefined;
+  if (!axis || axis.values.length > QUICK_POINTS) return false;
+  const row = new Float64Array(width);
+  try {
+    return axis.values.every((value) => !problem(row.fill(value)));
+  } catch {
+    // A node's lookback may throw for a value that `where` rejects.
+    return false;
   }
 }
 

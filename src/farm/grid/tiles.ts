@@ -35,12 +35,14 @@ export class Tiler {
 }
 
 function boundsOf(sets: Int32Array, rows: Float64Array, width: number, axis: number): number[] {
-  const bounds = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (let i = 0; i < sets.length; i++) {
-    bounds[0] = Math.min(bounds[0], rows[sets[i] * width + axis]);
-    bounds[1] = Math.max(bounds[1], rows[sets[i] * width + axis]);
+    const value = rows[sets[i] * width + axis];
+    if (value < low) low = value;
+    if (value > high) high = value;
   }
-  return bounds;
+  return [low, high];
 }
 
 /** Puts the sets up to `pivot` first and the others after them in reverse, and returns how many came first. */
