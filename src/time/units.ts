@@ -20,7 +20,7 @@ const NANOS_PER_UNIT: Record<string, bigint> = {
 const MONTHS_PER_UNIT: Record<string, number> = { mo: 1, y: 12 };
 
 /** Division that rounds down, so that times before 1970 fall on the right day. */
-export function floorDiv(value: bigint, by: bigint): bigint {
+function floorDiv(value: bigint, by: bigint): bigint {
   const quotient = value / by;
   return quotient * by > value ? quotient - 1n : quotient;
 }

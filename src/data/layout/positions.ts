@@ -4,7 +4,7 @@ import type { Table } from "../file/table.js";
 import type { Roles } from "./names.js";
 import { cellsOf, mostly } from "./time-columns.js";
 
-export function numberColumns(table: Table, taken: readonly (number | undefined)[]): number[] {
+function numberColumns(table: Table, taken: readonly (number | undefined)[]): number[] {
   return Array.from(table.sample[0].keys()).filter(
     (column) =>
       !taken.includes(column) &&

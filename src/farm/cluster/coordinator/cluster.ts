@@ -17,7 +17,7 @@ import { type Answer, Dispatcher } from "./dispatcher.js";
 const MUSTER_MS = 4000;
 const LOOK_EVERY_MS = 10;
 const DEFAULT_PATIENCE_SECONDS = 60;
-/** Trouble that is over sooner than this is not worth a note. */
+/** Trouble that is over sooner than this may be only a late beat. */
 const QUIET_SECONDS = 2;
 /** Joins a thread's number to its worker's name. */
 const OF_WORKER = " of worker ";
@@ -123,6 +123,7 @@ export class Cluster implements Farm {
     const trouble = this.redis.outage ?? silence ?? (stranded && this.crew.lack(codeOf(stranded)));
     this.rounds = rounds;
     this.stuckSeconds = trouble ? this.stuckSeconds + BEAT_MS / 1000 : 0;
+    if (this.stuckSeconds < QUIET_SECONDS) return;
     if (this.stuckSeconds > patience) this.dispatcher.fail(new RunError(`gave up after ${patience} s: ${trouble}`));
     else if (this.stuckSeconds === QUIET_SECONDS) this.onNote(`waiting up to ${patience} s: ${trouble}`);
   }

@@ -17,9 +17,8 @@ export class WorkerQueue {
     private readonly redis: Redis,
     private readonly worker: string,
   ) {
-    const streams = { events: { maxLen: 10 } };
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
-    this.queue = new Queue(worker, { ...SHARED, connection: redis, streams, defaultJobOptions });
+    this.queue = new Queue(worker, { ...SHARED, connection: redis, skipMetasUpdate: true, defaultJobOptions });
     this.queue.on("error", () => {});
   }
 
