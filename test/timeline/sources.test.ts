@@ -29,6 +29,18 @@ describe("when a record is known", () => {
     expect(await held({ clock, other }, ({ other }) => other.close)).toEqual([null, 1, 2]);
   });
 
+  test("a day on which the clocks go back, after its 25th hour", async () => {
+    const other = priced("1d", ["2023-11-04T04:00", 1], ["2023-11-05T04:00", 2], ["2023-11-06T05:00", 3]);
+    const clock = quoted(["2023-11-06T04:00", 1], ["2023-11-06T04:59", 1], ["2023-11-06T05:00", 1]);
+    expect(await held({ clock, other }, ({ other }) => other.close)).toEqual([1, 1, 2]);
+  });
+
+  test("such a day that is labelled by its end opened 25 hours before, too early for a later signal", async () => {
+    const days = priced("1d", ["2023-11-05T04:00", 1], ["2023-11-06T05:00", 2], ["2023-11-07T05:00", 3]);
+    const data = { days: { ...days, labels: "end" }, clock: quoted(["2023-11-05T04:30", 1]) };
+    expect(entries(await play(data, ({ clock }) => ({ target: clock.mid })))).toEqual([["long", "11-07T05:00", 3]]);
+  });
+
   test("repeated times take a cycle each, in file order", async () => {
     const a = quoted(["00:00", 1], ["00:00", 2], ["00:00", 3]);
     const b = quoted(["00:00", 10], ["00:00", 20]);

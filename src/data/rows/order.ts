@@ -18,11 +18,9 @@ export function stepsOf(store: RowStore, from: number, to: number): { forward: n
   return { forward, back };
 }
 
-/** Puts the rows oldest first, and leaves one bar at each time. Quotes and trades may share a time. */
+/** Puts the rows oldest first, and leaves one bar at each time unless told otherwise. Quotes and trades may share a time. */
 export function putInOrder(store: RowStore, duplicates: ReadOptions["duplicates"], oddities: Oddities): void {
   const isBars = store.fields.includes("open");
-  if (duplicates === "all" && isBars)
-    throw new InputError("--duplicates all is for trades with one price; for bars, give first or last");
   if (store.ascending) return;
   const { forward, back } = stepsOf(store, 0, store.rows);
   if (forward === store.rows - 1) return;

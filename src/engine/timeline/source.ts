@@ -1,6 +1,6 @@
 import { BAR_FIELDS } from "../../core/definition.js";
 import type { Prices } from "../../core/prices.js";
-import { addSpan } from "../../time/units.js";
+import { addSpan, NANOS_PER_DAY, spanNanos } from "../../time/units.js";
 
 /** Later than any record. */
 export const END_OF_TIME = 1n << 63n;
@@ -26,6 +26,8 @@ export class RecordedSource implements Source {
   start = 0n;
   known = 0n;
   private readonly columns: (Float64Array | undefined)[];
+  /** How much longer than its length a bar can be: a day has 25 hours when the clocks go back. */
+  private readonly stretch: bigint;
   private readonly values = new Float64Array(BAR_FIELDS.length);
 
   constructor(
@@ -35,11 +37,13 @@ export class RecordedSource implements Source {
     this.columns = BAR_FIELDS.map(
       (field) => prices.columns[field] ?? (field === "volume" ? undefined : prices.columns.mid),
     );
+    this.stretch = spanNanos(prices.barLength) >= NANOS_PER_DAY ? NANOS_PER_DAY / 24n : 0n;
     this.advance();
   }
 
   advance(): void {
     const { time, barLength, labels } = this.prices;
+    const { stretch } = this;
     const row = ++this.row;
     this.done = row >= this.rows;
     if (row >= time.length) {
@@ -47,14 +51,14 @@ export class RecordedSource implements Source {
       return;
     }
     const label = time[row];
-    // Bars never overlap: a short one, as when clocks go forward, ends where its neighbour begins.
+    // A bar that is shorter or longer than the rest, as when the clocks change, ends where its neighbour begins.
     if (labels === "start") {
       const end = addSpan(label, barLength);
       this.start = label;
-      this.known = row + 1 < time.length && time[row + 1] < end ? time[row + 1] : end;
+      this.known = row + 1 < time.length && time[row + 1] <= end + stretch ? time[row + 1] : end;
     } else {
       const start = addSpan(label, barLength, -1);
-      this.start = row > 0 && time[row - 1] > start ? time[row - 1] : start;
+      this.start = row > 0 && time[row - 1] >= start - stretch ? time[row - 1] : start;
       this.known = label;
     }
   }
