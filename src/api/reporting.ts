@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { InputError, RunError } from "../core/errors.js";
-import { withFarm } from "../farm/farming.js";
+import { withRunner } from "../farm/farming.js";
 import { axesOf } from "../farm/grid/axis.js";
 import type { RunResult } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
@@ -50,7 +50,7 @@ export function reporting<Options extends KindOptions, Result extends Outcome>(
       if (sweep) {
         // These are the rows that nobody heard.
         sweep.add((result as JudgedSweep).rows);
-        await withFarm(options, (farm, each) => sweep.trace(setup, farm, each));
+        await withRunner(options, (runner) => sweep.trace(setup, runner));
       }
       const content = sweep?.content(result as JudgedSweep) ?? contentOf(kind.name, result, setup);
       onReport(page(kind.name, request, result.digest, content, origin));
@@ -82,7 +82,7 @@ async function storedSweep(store: Registry, record: FinishedRecord, reopened?: R
   for (const rows of storedRows(store, record)) sweep.add(rows);
   if (reopened) {
     const { setup, options } = reopened;
-    await withFarm({ ...options, workers: 1 }, (farm, each) => sweep.trace(setup, farm, each));
+    await withRunner({ ...options, workers: 1 }, (runner) => sweep.trace(setup, runner));
   }
   return sweep.content(record.summary as SweepSummary);
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { checkOptionNames } from "../core/options.js";
-import type { Tuning } from "../farm/sweep/coordinator.js";
+import type { Tuning } from "../farm/sweep/tuning.js";
 import { kindOf } from "./kinds.js";
 import { carryOn } from "./recording.js";
 import { findRecord, latestUnfinished, withRegistry } from "./records.js";

@@ -1,5 +1,5 @@
 import { checkOptionNames } from "../core/options.js";
-import { withFarm } from "../farm/farming.js";
+import { withFarm, withRunner } from "../farm/farming.js";
 import { setsOf } from "../farm/grid/sample.js";
 import { checkSweep, type SweepOptions as GridSettings } from "../farm/sweep/sweep.js";
 import { judgeSweep, type JudgedSweep as Swept } from "../research/judge.js";
@@ -27,7 +27,7 @@ export const SWEEP: Kind<SweepSettings, Swept> = {
     return sets;
   },
   execute: (setup, sets, options, checkpoints) =>
-    withFarm(options, (farm, each) => judgeSweep(setup, sets, farm, each, { ...options, checkpoint: checkpoints(0) })),
+    withRunner(options, (runner) => judgeSweep(setup, sets, runner, { ...options, checkpoint: checkpoints(0) })),
   summarise: ({ rows: _, ...summary }) => summary,
 };
 

@@ -1,5 +1,5 @@
 import { checkOptionNames } from "../core/options.js";
-import { withFarm } from "../farm/farming.js";
+import { withFarm, withRunner } from "../farm/farming.js";
 import { setsOf } from "../farm/grid/sample.js";
 import { checkSweep } from "../farm/sweep/sweep.js";
 import { planFolds } from "../research/folds.js";
@@ -34,8 +34,8 @@ export const WALK: Kind<WalkSettings, Walked> = {
   },
   parts: (setup, options) => planFolds(setup, options).length,
   execute: (setup, sets, options, checkpoints) =>
-    withFarm(options, async (farm, each) => {
-      const walker = new Walk(setup, sets, farm, each, options);
+    withRunner(options, async (runner) => {
+      const walker = new Walk(setup, sets, runner, options);
       return { result: await walker.run(checkpoints), computed: walker.computed };
     }),
   summarise: summariseWalk,

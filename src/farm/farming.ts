@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { InputError } from "../core/errors.js";
-import type { Farm, TaskOptions } from "./work/tasks.js";
+import type { Farm, FarmTask, ResultOf, TaskOptions } from "./work/tasks.js";
 
 export interface Progress {
   /** Sets done; part of a set counts as a fraction. */
@@ -26,28 +26,49 @@ export interface FarmOptions {
   readonly timeout?: number;
 }
 
-/** Runs `work` on the caller's pool, or on one that is closed afterwards. Its tasks end when `work` does. */
-export async function withFarm<T>(
-  options: FarmOptions,
-  work: (farm: Farm, taskOptions: TaskOptions) => Promise<T>,
-): Promise<T> {
+/** A farm as one piece of work sees it: all of its tasks have one timeout, and end together. */
+export interface Runner extends Pick<Farm, "workers"> {
+  /** Aborted once the work is over, however it ended. */
+  readonly signal: AbortSignal;
+  run<T extends FarmTask>(task: T, options?: Pick<TaskOptions, "onProgress" | "avoid">): Promise<ResultOf<T>>;
+}
+
+/** Lends `work` the caller's pool, or a farm that is closed afterwards. Entered early, it lets threads load meanwhile. */
+export async function withFarm<T>(options: FarmOptions, work: (farm: Farm) => Promise<T>): Promise<T> {
   const { pool, signal, timeout } = options ?? {};
   signal?.throwIfAborted();
   if (timeout !== undefined && !(timeout > 0))
     throw new InputError(`--timeout must be a number of seconds above 0, not ${timeout}`);
   const farm = pool ?? (await openFarm(options ?? {}));
-  const over = new AbortController();
-  setMaxListeners(0, over.signal);
-  const relay = (): void => over.abort(signal?.reason);
-  signal?.addEventListener("abort", relay);
   try {
     signal?.throwIfAborted();
-    return await work(farm, { signal: over.signal, timeout });
+    return await work(farm);
   } finally {
-    signal?.removeEventListener("abort", relay);
-    over.abort();
     if (!pool) await farm.close();
   }
+}
+
+/** Runs `work`'s tasks on a farm, and cancels any that outlast it, since the farm may be shared. */
+export function withRunner<T>(options: FarmOptions, work: (runner: Runner) => Promise<T>): Promise<T> {
+  const { signal, timeout } = options;
+  return withFarm(options, async (farm) => {
+    const over = new AbortController();
+    setMaxListeners(0, over.signal);
+    const relay = (): void => over.abort(signal?.reason);
+    signal?.addEventListener("abort", relay);
+    try {
+      return await work({
+        get workers() {
+          return farm.workers;
+        },
+        signal: over.signal,
+        run: (task, own) => farm.run(task, { ...own, signal: over.signal, timeout }),
+      });
+    } finally {
+      signal?.removeEventListener("abort", relay);
+      over.abort();
+    }
+  });
 }
 
 async function openFarm(options: FarmOptions): Promise<Farm> {

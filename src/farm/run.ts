@@ -7,7 +7,7 @@ import { tradedBy } from "../trading/compile.js";
 import type { TradeRecord } from "../trading/journal.js";
 import { type Metrics, nameMetrics } from "../trading/metrics.js";
 import { digestOf } from "./digest.js";
-import { type FarmOptions, withFarm } from "./farming.js";
+import { type FarmOptions, withRunner } from "./farming.js";
 import { Sets, type Slab } from "./grid/sets.js";
 import type { Setup, SetupOptions } from "./setup.js";
 import type { Job, Signal, Trace, TraceTask } from "./work/tasks.js";
@@ -61,9 +61,7 @@ export async function runPrepared(setup: Setup, options: FarmOptions): Promise<R
   const task: TraceTask = { kind: "trace", executor: "sim", detail: "plots", job, sets: 1, rows };
   const onProgress = (done: number): void => options.onProgress?.({ done, total: 1 });
   if (threaded) {
-    const { traces } = await withFarm({ ...options, workers: 1 }, (farm, each) =>
-      farm.run(task, { ...each, onProgress }),
-    );
+    const { traces } = await withRunner({ ...options, workers: 1 }, (runner) => runner.run(task, { onProgress }));
     onProgress(1);
     return presentRun(setup, task, traces[0]);
   }

@@ -7,7 +7,7 @@ import { buildTimeline, type Timeline, type TimeWindow } from "../engine/timelin
 import { USER_PREFIX } from "../nodes/catalog.js";
 import { type Code, loadCode } from "../strategy/code.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
-import type { Strategy, Variant } from "../strategy/strategy.js";
+import type { ParamValues, Strategy, Variant } from "../strategy/strategy.js";
 import { formatTime, type TimeInput } from "../time/iso.js";
 import { tradedBy } from "../trading/compile.js";
 import { type MetricName, metricsFor } from "../trading/metrics.js";
@@ -17,12 +17,12 @@ import { Grid } from "./grid/grid.js";
 import { checkColumns, checkOverlap, matchSources, noteUnused } from "./sources.js";
 import { windowOf } from "./window.js";
 import { programFor } from "./work/context.js";
-import type { Job } from "./work/tasks.js";
+import type { Job, Task } from "./work/tasks.js";
 
 /** The prices of a strategy's one source, or of each by name. */
 export type DataInput = PriceInput | Readonly<Record<string, PriceInput>>;
 
-/** What `run`, `sweep` and `verify` have in common. */
+/** What `run`, `sweep`, `walk` and `verify` have in common. */
 export interface SetupOptions extends TradingOptions, LoadOptions {
   readonly data: DataInput;
   readonly params?: ParamInputs;
@@ -96,6 +96,12 @@ export class Setup {
       this.jobs.set(variant, job);
     }
     return job;
+  }
+
+  /** The part of a task that runs one set of the grid alone. */
+  alone(params: ParamValues): Pick<Task, "job" | "sets" | "rows"> {
+    const { row, variant } = this.grid.locate(params);
+    return { job: this.job(variant), sets: 1, rows: row };
   }
 
   /** A job for this thread, which has the nodes already. */

@@ -4,13 +4,12 @@ import { checkOptionNames } from "../core/options.js";
 import type { StrategyInput } from "../strategy/load.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import { type Divergence, firstDifference } from "./difference.js";
-import { type FarmOptions, forEachBounded, ProgressMeter, withFarm } from "./farming.js";
+import { type FarmOptions, forEachBounded, ProgressMeter, type Runner, withRunner } from "./farming.js";
 import { type SampleOptions, setsOf } from "./grid/sample.js";
 import type { Sets } from "./grid/sets.js";
 import { Setup, type SetupOptions } from "./setup.js";
-import type { Tuning } from "./sweep/coordinator.js";
-import { checkTuning } from "./sweep/tuning.js";
-import type { Farm, TaskOptions, TraceTask } from "./work/tasks.js";
+import { checkTuning, type Tuning } from "./sweep/tuning.js";
+import type { TraceTask } from "./work/tasks.js";
 
 export interface VerifyOptions extends SetupOptions, FarmOptions, SampleOptions, Tuning {}
 
@@ -43,12 +42,12 @@ export async function verify(strategy: StrategyInput, options: VerifyOptions): P
   checkOptionNames<VerifyOptions>(options);
   // One worker is not refused: it could not give two threads, so it gets a second.
   const workers = options?.workers === 1 ? 2 : (options?.workers ?? Math.max(2, availableParallelism()));
-  return withFarm({ ...options, workers }, async (farm, each) => {
+  return withRunner({ ...options, workers }, async (runner) => {
     // A cluster has this machine for its second thread.
-    if (farm.workers < 2 && options.redis === undefined)
+    if (runner.workers < 2 && options.redis === undefined)
       throw new InputError("verify compares two threads, so it needs a pool of at least 2 workers");
     checkTuning(options ?? {});
-    return new Verification(await Setup.prepare(strategy, options), options).run(farm, each);
+    return new Verification(await Setup.prepare(strategy, options), options).run(runner);
   });
 }
 
@@ -75,11 +74,11 @@ class Verification {
     this.meter = new ProgressMeter(this.sets.count, options.onProgress);
   }
 
-  async run(farm: Farm, each: TaskOptions): Promise<VerifyResult> {
+  async run(runner: Runner): Promise<VerifyResult> {
     await forEachBounded(
       this.batches(),
-      () => farm.workers,
-      (batch) => this.compare(batch, farm, each),
+      () => runner.workers,
+      (batch) => this.compare(batch, runner),
     );
     const { compared: sets, threads, failed, difference, failure } = this;
     return {
@@ -122,11 +121,11 @@ class Verification {
     }
   }
 
-  private async compare({ task, numbers }: Batch, farm: Farm, each: TaskOptions): Promise<void> {
-    const first = await farm.run(task, each);
+  private async compare({ task, numbers }: Batch, runner: Runner): Promise<void> {
+    const first = await runner.run(task);
     const [second, sim] = await Promise.all([
-      farm.run(task, { ...each, avoid: first.thread }),
-      farm.run({ ...task, executor: "sim" }, each),
+      runner.run(task, { avoid: first.thread }),
+      runner.run({ ...task, executor: "sim" }),
     ]);
     this.threads = Math.min(this.threads, new Set([first.thread, second.thread]).size);
     const rivals = [

@@ -1,8 +1,9 @@
+import type { Runner } from "../farm/farming.js";
 import { describeParams } from "../farm/grid/grid.js";
 import { type Equity, presentRun } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
 import type { Row } from "../farm/sweep/rows.js";
-import type { Farm, TaskOptions, TraceTask } from "../farm/work/tasks.js";
+import type { TraceTask } from "../farm/work/tasks.js";
 import { equityLines, equityPanes, monthlyResults } from "./equity.js";
 import type { Section } from "./model.js";
 import { TimeAxis } from "./time-axis.js";
@@ -18,19 +19,13 @@ export interface Curves {
 }
 
 /** Runs the best of the ranked sets again, one at a time, since each curve is as long as the prices. */
-export async function traceCurves(
-  ranked: readonly Row[],
-  setup: Setup,
-  farm: Farm,
-  each: TaskOptions,
-): Promise<Curves> {
+export async function traceCurves(ranked: readonly Row[], setup: Setup, runner: Runner): Promise<Curves> {
   const top = ranked.slice(0, MOST.curves);
   const account = { unit: setup.unit, cash: setup.terms.cash };
-  const winner = await equityOf(top[0], setup, farm, each);
+  const winner = await equityOf(top[0], setup, runner);
   const axis = new TimeAxis(winner.time, setup.data, MOST.buckets);
   const lines = [equityLines(axis, winner, account, top[0].index)];
-  for (const row of top.slice(1))
-    lines.push(equityLines(axis, await equityOf(row, setup, farm, each), account, row.index));
+  for (const row of top.slice(1)) lines.push(equityLines(axis, await equityOf(row, setup, runner), account, row.index));
   const sets = top.map((row, place) => ({ set: row.index, label: `${place + 1}. ${describeParams(row.params)}` }));
   return {
     period: axis.period,
@@ -44,9 +39,7 @@ export async function traceCurves(
   };
 }
 
-async function equityOf({ params }: Row, setup: Setup, farm: Farm, each: TaskOptions): Promise<Equity> {
-  const { row, variant } = setup.grid.locate(params);
-  const job = setup.job(variant);
-  const task: TraceTask = { kind: "trace", executor: "block", detail: "equity", job, sets: 1, rows: row };
-  return presentRun(setup, task, (await farm.run(task, each)).traces[0]).equity;
+async function equityOf({ params }: Row, setup: Setup, runner: Runner): Promise<Equity> {
+  const task: TraceTask = { kind: "trace", executor: "block", detail: "equity", ...setup.alone(params) };
+  return presentRun(setup, task, (await runner.run(task)).traces[0]).equity;
 }

@@ -1,11 +1,11 @@
 import { formatCount } from "../core/limits.js";
+import type { Runner } from "../farm/farming.js";
 import type { Axis } from "../farm/grid/axis.js";
 import { describeParams } from "../farm/grid/grid.js";
 import type { SampleOptions } from "../farm/grid/sample.js";
 import type { Setup } from "../farm/setup.js";
 import type { RankOptions } from "../farm/sweep/ranking.js";
 import type { Layout, Rows } from "../farm/sweep/rows.js";
-import type { Farm, TaskOptions } from "../farm/work/tasks.js";
 import type { JudgedSweep } from "../research/judge.js";
 import { type Curves, traceCurves } from "./curves.js";
 import type { Content } from "./document.js";
@@ -40,8 +40,8 @@ export class SweepReport {
     this.kept.add(rows);
   }
 
-  async trace(setup: Setup, farm: Farm, each: TaskOptions): Promise<void> {
-    if (this.hasWinner) this.curves = await traceCurves(this.kept.ranked, setup, farm, each);
+  async trace(setup: Setup, runner: Runner): Promise<void> {
+    if (this.hasWinner) this.curves = await traceCurves(this.kept.ranked, setup, runner);
   }
 
   content(summary: Summary): Content {

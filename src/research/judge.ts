@@ -1,8 +1,8 @@
+import type { Runner } from "../farm/farming.js";
 import type { Sets } from "../farm/grid/sets.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
 import { type SweepResult, type SweepSetsOptions, sweepSets } from "../farm/sweep/sweep.js";
-import type { Farm, TaskOptions } from "../farm/work/tasks.js";
 import { daysAYear } from "../trading/metrics.js";
 import { tradingDays } from "./calendar.js";
 import { type Deflated, deflate, undeflated } from "./deflated-sharpe.js";
@@ -23,8 +23,7 @@ const NO_WINNER = "no set qualifies for the ranking";
 export async function judgeSweep(
   setup: Setup,
   sets: Sets,
-  farm: Farm,
-  each: TaskOptions,
+  runner: Runner,
   options: SweepSetsOptions & PboOptions,
 ): Promise<{ result: JudgedSweep; computed: number }> {
   const trials = new Spread();
@@ -35,16 +34,16 @@ export async function judgeSweep(
     validation?.add(rows, sums);
   };
   const blocks = validation?.blocks;
-  const { result, computed, winner } = await sweepSets(setup, sets, farm, each, { ...options, blocks, observe });
+  const { result, computed, winner } = await sweepSets(setup, sets, runner, { ...options, blocks, observe });
 
   const { best, rank } = result;
   const [neighbourhood, pbo] = await Promise.all([
-    best ? surveyNeighbours(setup, best, rank, farm, each) : unsurveyed(NO_WINNER),
-    validation?.finish(farm, each),
+    best ? surveyNeighbours(setup, best, rank, runner) : unsurveyed(NO_WINNER),
+    validation?.finish(runner),
   ]);
   let deflated = undeflated(NO_WINNER);
   if (best && winner) {
-    const days = tradingDays(setup.job(setup.grid.locate(best.params).variant));
+    const days = tradingDays(setup.alone(best.params).job);
     const spanned = days[days.length - 1] - days[0] + 1;
     deflated = deflate(best.metrics.sharpe, winner.days, daysAYear(days.length, spanned), trials);
   }

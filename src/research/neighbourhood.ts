@@ -1,8 +1,8 @@
+import type { Runner } from "../farm/farming.js";
 import type { Axis } from "../farm/grid/axis.js";
 import { columnChecks } from "../farm/grid/checks.js";
 import type { Setup } from "../farm/setup.js";
 import type { Row } from "../farm/sweep/rows.js";
-import type { Farm, TaskOptions } from "../farm/work/tasks.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import { findMetric, type MetricName, nameMetrics } from "../trading/metrics.js";
 
@@ -29,15 +29,14 @@ export async function surveyNeighbours(
   setup: Setup,
   best: Row,
   rank: MetricName,
-  farm: Farm,
-  each: TaskOptions,
+  runner: Runner,
 ): Promise<Neighbourhood> {
   const { grid } = setup;
   const { variant } = grid.locate(best.params);
   const rows = neighbourRows(setup, best.params, variant);
   if (rows.length === 0) return unsurveyed("the winner has no neighbours in the grid");
   const cells = Float64Array.from(rows.flatMap((row) => [...row]));
-  const { metrics } = await farm.run({ kind: "batch", job: setup.job(variant), sets: rows.length, rows: cells }, each);
+  const { metrics } = await runner.run({ kind: "batch", job: setup.job(variant), sets: rows.length, rows: cells });
   const neighbours = rows.map((row, set) => {
     const named = nameMetrics(setup.metrics, metrics, set * setup.metrics.length);
     return { params: grid.paramsOf(row), value: named.ruined === 1 ? null : (named[rank] ?? null) };

@@ -1,11 +1,10 @@
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
-import { forEachBounded } from "../farm/farming.js";
+import { forEachBounded, type Runner } from "../farm/farming.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
 import { type Blocks, MOST_BLOCKS, sumsPerSet } from "../farm/work/blocks.js";
 import type { HalvesResult } from "../farm/work/halves.js";
-import type { Farm, TaskOptions } from "../farm/work/tasks.js";
 import { tradingDays } from "./calendar.js";
 
 /** About a quarter of a second's work. */
@@ -75,8 +74,8 @@ export class CrossValidation {
     this.slabs.push(sums.subarray(0, width * kept));
   }
 
-  async finish(farm: Farm, each: TaskOptions): Promise<Pbo> {
-    return this.blocks ? crossValidate(this.blocks, this.slabs, farm, each) : noPbo(this.count, 0, this.obstacle);
+  async finish(runner: Runner): Promise<Pbo> {
+    return this.blocks ? crossValidate(this.blocks, this.slabs, runner) : noPbo(this.count, 0, this.obstacle);
   }
 }
 
@@ -84,16 +83,11 @@ export class CrossValidation {
  * Bailey, Borwein, López de Prado and Zhu, "The Probability of Backtest Overfitting", 2017.
  * One pass over the sets finds each half's winner, and a second ranks it on the other half.
  */
-export async function crossValidate(
-  blocks: Blocks,
-  slabs: readonly Float64Array[],
-  farm: Farm,
-  each: TaskOptions = {},
-): Promise<Pbo> {
+export async function crossValidate(blocks: Blocks, slabs: readonly Float64Array[], runner: Runner): Promise<Pbo> {
   const width = sumsPerSet(blocks);
   const sets = slabs.reduce((sum, slab) => sum + slab.length, 0) / width;
   if (sets < 2) return noPbo(blocks.count, sets, "it needs at least 2 sets with a Sharpe ratio to compare");
-  const size = width * Math.min(TASK_SETS, Math.ceil(sets / farm.workers));
+  const size = width * Math.min(TASK_SETS, Math.ceil(sets / runner.workers));
   const shares = slabs.flatMap((slab) =>
     Array.from({ length: Math.ceil(slab.length / size) }, (_, i) => slab.subarray(i * size, (i + 1) * size)),
   );
@@ -101,9 +95,9 @@ export async function crossValidate(
     let merged: Promise<HalvesResult> | undefined;
     await forEachBounded(
       shares,
-      () => 2 * farm.workers,
+      () => 2 * runner.workers,
       async (share) => {
-        const result = farm.run({ kind: "halves", blocks, sums: share.slice(), rivals }, each);
+        const result = runner.run({ kind: "halves", blocks, sums: share.slice(), rivals });
         // Merged in grid order, which is what breaks ties.
         merged = merged ? Promise.all([merged, result]).then((both) => merge(...both)) : result;
         await merged;

@@ -1,16 +1,17 @@
 import { createHash } from "node:crypto";
 import { RunError } from "../core/errors.js";
 import { digestOf } from "../farm/digest.js";
-import { type FarmOptions, forEachBounded, ProgressMeter } from "../farm/farming.js";
+import { type FarmOptions, forEachBounded, ProgressMeter, type Runner } from "../farm/farming.js";
 import { describeParams } from "../farm/grid/grid.js";
 import type { SampleOptions } from "../farm/grid/sample.js";
 import type { Sets } from "../farm/grid/sets.js";
 import { presentRun, type RunResult } from "../farm/run.js";
 import type { Setup, SetupOptions } from "../farm/setup.js";
-import type { Checkpoint, Tuning } from "../farm/sweep/coordinator.js";
+import type { Checkpoint } from "../farm/sweep/coordinator.js";
 import type { RankOptions } from "../farm/sweep/ranking.js";
 import { FAILURES_KEPT, type SweepResult, sweepSets } from "../farm/sweep/sweep.js";
-import type { Farm, TaskOptions, Trace, TraceTask } from "../farm/work/tasks.js";
+import type { Tuning } from "../farm/sweep/tuning.js";
+import type { Trace, TraceTask } from "../farm/work/tasks.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
 import { type MetricName, type Metrics, nameMetrics } from "../trading/metrics.js";
@@ -42,8 +43,7 @@ export class Walk {
   constructor(
     private readonly setup: Setup,
     private readonly sets: Sets,
-    private readonly farm: Farm,
-    private readonly each: TaskOptions,
+    private readonly runner: Runner,
     private readonly options: WalkOptions,
   ) {
     this.plan = planFolds(setup, options);
@@ -98,19 +98,13 @@ export class Walk {
       if (labelsWithin(prices, from, to).length === 0) return `${source} has no rows in the training window`;
       if (labelsWithin(prices, to, testTo).length === 0) return `${source} has no rows in the test window`;
     }
-    const { result, computed } = await sweepSets(
-      this.setup.with({ window: { from, to } }),
-      this.sets,
-      this.farm,
-      this.each,
-      {
-        ...this.options,
-        top: 1,
-        checkpoint,
-        onRows: () => {},
-        onProgress: ({ done }) => this.meter.update(bounds, done),
-      },
-    );
+    const { result, computed } = await sweepSets(this.setup.with({ window: { from, to } }), this.sets, this.runner, {
+      ...this.options,
+      top: 1,
+      checkpoint,
+      onRows: () => {},
+      onProgress: ({ done }) => this.meter.update(bounds, done),
+    });
     this.computed += computed;
     return result;
   }
@@ -147,10 +141,10 @@ export class Walk {
   }
 
   private async trade(setup: Setup, params: ParamValues, cash?: number): Promise<{ run: RunResult; trace: Trace }> {
-    const { row, variant } = setup.grid.locate(params);
-    const job = { ...setup.job(variant), terms: { ...setup.terms, cash } };
-    const task: TraceTask = { kind: "trace", executor: "sim", detail: "equity", job, sets: 1, rows: row };
-    const [trace] = (await this.farm.run(task, this.each)).traces;
+    const set = setup.alone(params);
+    const job = { ...set.job, terms: { ...setup.terms, cash } };
+    const task: TraceTask = { kind: "trace", executor: "sim", detail: "equity", ...set, job };
+    const [trace] = (await this.runner.run(task)).traces;
     if (trace.error === undefined) return { run: presentRun(setup, task, trace), trace };
     const from = formatTime(setup.window.from as bigint);
     throw new RunError(`${describeParams(params)} failed in the test window from ${from}: ${trace.error}`);
@@ -161,8 +155,7 @@ export class Walk {
     const params = folds.findLast((fold) => fold.params)?.params;
     if (!params) return {};
     const setup = this.setup.with({ window: { from: this.plan[0].testFrom, to: this.plan[folds.length - 1].testTo } });
-    const { row, variant } = setup.grid.locate(params);
-    const { metrics } = await this.farm.run({ kind: "batch", job: setup.job(variant), sets: 1, rows: row }, this.each);
+    const { metrics } = await this.runner.run({ kind: "batch", ...setup.alone(params) });
     const { buyHoldPips, buyHoldPct } = nameMetrics(setup.metrics, metrics);
     return buyHoldPct === undefined ? { buyHoldPips } : { buyHoldPips, buyHoldPct };
   }

@@ -2,29 +2,22 @@ import { AuditError } from "../../core/errors.js";
 import { nameMetrics } from "../../trading/metrics.js";
 import { describeDifference, firstDifference } from "../difference.js";
 import { digestOf } from "../digest.js";
+import type { Runner } from "../farming.js";
 import { describeParams } from "../grid/grid.js";
 import type { Setup } from "../setup.js";
-import type { Farm, TaskOptions, Trace, TraceTask } from "../work/tasks.js";
+import type { Trace, TraceTask } from "../work/tasks.js";
 import type { Row } from "./rows.js";
 
 /** Runs a sweep's winner again on the per-cycle Sim, and throws unless every metric has the same bits. */
-export async function auditWinner(setup: Setup, best: Row, farm: Farm, options: TaskOptions): Promise<Trace> {
-  const { row, variant } = setup.grid.locate(best.params);
-  const task: TraceTask = {
-    kind: "trace",
-    executor: "sim",
-    detail: "days",
-    job: setup.job(variant),
-    sets: 1,
-    rows: row,
-  };
-  const [trace] = (await farm.run(task, options)).traces;
+export async function auditWinner(setup: Setup, best: Row, runner: Runner): Promise<Trace> {
+  const task: TraceTask = { kind: "trace", executor: "sim", detail: "days", ...setup.alone(best.params) };
+  const [trace] = (await runner.run(task)).traces;
   const audited = nameMetrics(setup.metrics, trace.metrics);
   const differing = setup.metrics.find((name) => audited[name] !== best.metrics[name]);
   if (differing === undefined) return trace;
 
   const retrace = async (executor: TraceTask["executor"]): Promise<Trace> =>
-    (await farm.run({ ...task, executor, detail: "nodes" }, options)).traces[0];
+    (await runner.run({ ...task, executor, detail: "nodes" })).traces[0];
   const difference = firstDifference(task.job, await retrace("block"), await retrace("sim"));
   const found = trace.error ?? `${differing} is ${audited[differing]}, not ${best.metrics[differing]}`;
   throw new AuditError(

@@ -1,11 +1,12 @@
-import { forEachBounded, type ProgressMeter } from "../farming.js";
+import { forEachBounded, type ProgressMeter, type Runner } from "../farming.js";
 import type { Sets, Slab } from "../grid/sets.js";
 import { Tiler } from "../grid/tiles.js";
 import type { Setup } from "../setup.js";
 import { type Blocks, sumsPerSet } from "../work/blocks.js";
-import type { BatchTask, Farm, TaskOptions } from "../work/tasks.js";
+import type { BatchTask } from "../work/tasks.js";
 import { type Finished, OpenSlab } from "./open-slab.js";
 import type { Layout, Rows } from "./rows.js";
+import type { Tuning } from "./tuning.js";
 
 /** Sets are enumerated, reordered and handed on in slabs of this many, which bounds the coordinator's memory. */
 export const SLAB_SETS = 65_536;
@@ -20,12 +21,6 @@ const BATCH_NODES = 200_000;
 export interface Checkpoint {
   recall(slab: number): Iterable<Finished>;
   keep(batch: Finished): void;
-}
-
-export interface Tuning {
-  /** The most sets in a batch, and the cycles in a block. Neither changes a result. */
-  readonly batchSize?: number;
-  readonly blockSize?: number;
 }
 
 interface Batch {
@@ -57,17 +52,17 @@ export class Coordinator {
     this.undealt = sets.count;
   }
 
-  async run(farm: Farm, options: TaskOptions): Promise<void> {
+  async run(runner: Runner): Promise<void> {
     // One task waits for each that runs, so that no worker idles while the coordinator is busy.
     await forEachBounded(
-      this.batches(farm),
-      () => 2 * farm.workers,
-      (batch) => this.compute(batch, farm, options),
+      this.batches(runner),
+      () => 2 * runner.workers,
+      (batch) => this.compute(batch, runner),
     );
     this.flush();
   }
 
-  private *batches(farm: Farm): Generator<Batch> {
+  private *batches(runner: Runner): Generator<Batch> {
     for (const slab of this.sets.slabs(SLAB_SETS)) {
       const open = new OpenSlab(this.layout, slab.first, slab.count, sumsPerSet(this.options.blocks));
       this.open.push(open);
@@ -78,7 +73,7 @@ export class Coordinator {
       for (const [variant, missing] of missingByVariant(slab, open)) {
         const pending = [missing];
         for (let positions = pending.pop(); positions; positions = pending.pop()) {
-          if (positions.length > this.batchSize(variant, farm.workers)) {
+          if (positions.length > this.batchSize(variant, runner.workers)) {
             pending.push(...this.tilers[variant].split(positions, slab.rows).reverse());
           } else {
             this.undealt -= positions.length;
@@ -98,7 +93,7 @@ export class Coordinator {
     return Math.min(largest, Math.max(smallest, Math.ceil(this.undealt / (1.5 * workers))));
   }
 
-  private async compute({ slab, open, variant, positions }: Batch, farm: Farm, options: TaskOptions): Promise<void> {
+  private async compute({ slab, open, variant, positions }: Batch, runner: Runner): Promise<void> {
     const { layout, meter } = this;
     const sets = positions.length;
     const { width } = this.setup.grid;
@@ -111,11 +106,10 @@ export class Coordinator {
       blockSize: this.options.blockSize,
       blocks: this.options.blocks,
     };
-    const { metrics, sums, failures } = await farm.run(task, {
-      ...options,
+    const { metrics, sums, failures } = await runner.run(task, {
       onProgress: (share) => meter.update(task, share * sets),
     });
-    options.signal?.throwIfAborted();
+    runner.signal.throwIfAborted();
 
     const cells = wholeRows(layout, sets, rows, metrics);
     const finished = { slab: slab.first, positions, cells, sums: task.blocks && sums, failures };

@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
 import type { MetricName } from "../../trading/metrics.js";
 import { bytesOf } from "../digest.js";
-import { type FarmOptions, ProgressMeter } from "../farming.js";
+import { type FarmOptions, ProgressMeter, type Runner } from "../farming.js";
 import type { SampleOptions } from "../grid/sample.js";
 import type { Sets } from "../grid/sets.js";
 import type { Setup, SetupOptions } from "../setup.js";
 import type { Blocks } from "../work/blocks.js";
-import type { Farm, TaskOptions, Trace } from "../work/tasks.js";
+import type { Trace } from "../work/tasks.js";
 import { auditWinner, guardPrices } from "./audit.js";
-import { type Checkpoint, Coordinator, type Tuning } from "./coordinator.js";
+import { type Checkpoint, Coordinator } from "./coordinator.js";
 import { Ranking, type RankOptions } from "./ranking.js";
 import { layoutOf, type Row, Rows } from "./rows.js";
-import { checkTuning } from "./tuning.js";
+import { checkTuning, type Tuning } from "./tuning.js";
 
 export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, SampleOptions, Tuning {
   /** Hears the rows as they come, in grid order. The result then keeps none, so memory stays flat. */
@@ -60,13 +60,7 @@ export interface Swept {
   readonly winner: Trace | undefined;
 }
 
-export async function sweepSets(
-  setup: Setup,
-  sets: Sets,
-  farm: Farm,
-  each: TaskOptions,
-  options: SweepSetsOptions,
-): Promise<Swept> {
+export async function sweepSets(setup: Setup, sets: Sets, runner: Runner, options: SweepSetsOptions): Promise<Swept> {
   checkTuning(options);
   const layout = layoutOf(setup);
   const ranking = new Ranking(layout, options);
@@ -92,11 +86,11 @@ export async function sweepSets(
     new ProgressMeter(sets.count, options.onProgress),
     options,
   );
-  await coordinator.run(farm, each);
+  await coordinator.run(runner);
   checkPrices();
   const { top, rank } = ranking;
   const best = top[0] ?? null;
-  const winner = best ? await auditWinner(setup, best, farm, each) : undefined;
+  const winner = best ? await auditWinner(setup, best, runner) : undefined;
   const result = {
     strategy: setup.grid.strategy.name,
     unit: setup.unit,

@@ -1,6 +1,11 @@
 import { InputError } from "../../core/errors.js";
 import { formatCount } from "../../core/limits.js";
-import type { Tuning } from "./coordinator.js";
+
+export interface Tuning {
+  /** The most sets in a batch, and the cycles in a block. Neither changes a result. */
+  readonly batchSize?: number;
+  readonly blockSize?: number;
+}
 
 export const LARGEST_SIZE = 65_536;
 
