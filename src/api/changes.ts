@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { formatCount } from "../core/limits.js";
+import { digestOf } from "../farm/digest.js";
 import type { RecordedData, Request } from "./request.js";
 
 /** One way in which two records differ, or a record and the present. Null stands for "not there". */
@@ -49,7 +49,7 @@ function strategyChanges({ strategy: before }: Request, { strategy: after }: Req
   const excused = before.standalone && after.standalone && !(before.code && after.code);
   const code = excused || before.code?.hash === after.code?.hash ? [] : changesBetween(files(before), files(after));
   const built = ({ blueprints, setsHash }: typeof before): Facts => ({
-    "the blueprint": short(createHash("sha256").update(JSON.stringify(blueprints)).digest("hex")),
+    "the blueprint": short(digestOf(JSON.stringify(blueprints))),
     "what where and derive give": setsHash && short(setsHash),
   });
   return [...code, ...changesBetween(built(before), built(after))];

@@ -2,26 +2,24 @@ import { basename } from "node:path";
 import { InputError, RunError } from "../core/errors.js";
 import { withRunner } from "../farm/farming.js";
 import { axesOf } from "../farm/grid/axis.js";
-import type { RunResult } from "../farm/run.js";
+import type { Ran, RunSummary } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
+import { plural } from "../farm/wording.js";
 import { type Content, toHtml } from "../report/document.js";
-import { plural } from "../report/figures.js";
 import { runContent, runFigures } from "../report/run.js";
 import { SweepReport } from "../report/sweep.js";
 import { dates } from "../report/time-axis.js";
 import { walkContent, walkFigures } from "../report/walk.js";
-import type { JudgedSweep } from "../research/judge.js";
-import type { Walked } from "../research/walk-result.js";
+import type { JudgedSweep, SweepSummary } from "../research/judge.js";
+import type { Walked, WalkSummary } from "../research/walk-result.js";
 import { type CommandLine, commandLine } from "./command-line.js";
 import type { Kind, KindOptions, Outcome } from "./kind.js";
 import type { Registry } from "./recording.js";
 import { type FinishedRecord, storedRows } from "./records.js";
 import { type Reopened, type ReopenOptions, reopenUnchanged } from "./reopen.js";
 import { type Request, requestOf } from "./request.js";
-import type { RunSummary } from "./run.js";
-import type { SweepOptions, SweepSummary } from "./sweep.js";
-import type { WalkSummary } from "./walk.js";
+import type { SweepOptions } from "./sweep.js";
 
 /** Where a report says that its result came from. */
 export interface Origin extends CommandLine {
@@ -101,7 +99,7 @@ function sweepReport({ strategy, params, layout, sets, options }: Request): Swee
 }
 
 function contentOf(kind: string, result: Outcome, setup: Setup): Content {
-  return kind === "run" ? runContent(result as RunResult, setup) : walkContent(result as Walked, setup);
+  return kind === "run" ? runContent(result as Ran, setup) : walkContent(result as Walked, setup);
 }
 
 function originOf(kind: string, request: Request): Origin {

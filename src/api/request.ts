@@ -5,7 +5,7 @@ import type { Prices } from "../core/prices.js";
 import { STANDARD_INPUT } from "../data/files.js";
 import { isPriceInput, type PriceFile, type PriceInput } from "../data/load.js";
 import type { Blueprint, ParamValue } from "../engine/blueprint/types.js";
-import { bytesOf } from "../farm/digest.js";
+import { bytesOf, digestOf } from "../farm/digest.js";
 import type { Sets } from "../farm/grid/sets.js";
 import type { Setup } from "../farm/setup.js";
 import { SLAB_SETS } from "../farm/sweep/coordinator.js";
@@ -96,7 +96,7 @@ function codeOf(setup: Setup): Code | undefined {
   try {
     const codes = setup.grid.variants.flatMap((_, variant) => setup.job(variant).code ?? []);
     const files = Object.assign({}, ...codes.map((code) => code.files));
-    const hash = createHash("sha256").update(Object.values(files).join()).digest("hex");
+    const hash = digestOf(Object.values(files).join());
     return { modules: [...new Set(codes.flatMap((code) => code.modules))], files, hash };
   } catch (error) {
     if (error instanceof InputError) return undefined;
@@ -111,15 +111,11 @@ function hashSets(sets: Sets): string {
 }
 
 function recordData(input: PriceInput, { kind, time, columns, barLength, labels }: Prices): RecordedData {
-  const hash = createHash("sha256")
-    .update([kind, formatSpan(barLength), labels].join())
-    .update(bytesOf(time));
-  for (const [field, values] of Object.entries(columns).sort(([a], [b]) => (a < b ? -1 : 1)))
-    hash.update(field).update(bytesOf(values));
+  const fields = Object.entries(columns).sort(([a], [b]) => (a < b ? -1 : 1));
   const file = typeof input === "string" ? { path: input } : "path" in input ? input : undefined;
   return {
     file: file && { ...file, path: file.path === STANDARD_INPUT ? file.path : resolve(file.path) },
-    hash: hash.digest("hex"),
+    hash: digestOf([kind, formatSpan(barLength), labels].join(), time, ...fields.flat()),
     rows: time.length,
     first: formatTime(time[0]),
     last: formatTime(time[time.length - 1]),

@@ -1,6 +1,6 @@
 import { checkOptionNames } from "../core/options.js";
 import { Sets } from "../farm/grid/sets.js";
-import { onlySet, type RunResult as Ran, type RunOptions as RunSettings, runPrepared } from "../farm/run.js";
+import { onlySet, type Ran, type RunSettings, type RunSummary, runPrepared } from "../farm/run.js";
 import type { StrategyInput } from "../strategy/load.js";
 import type { Kind } from "./kind.js";
 import { perform, type Recorded, type StoreOptions } from "./recording.js";
@@ -8,8 +8,6 @@ import { perform, type Recorded, type StoreOptions } from "./recording.js";
 export interface RunOptions extends RunSettings, Pick<StoreOptions, "store" | "onReport"> {}
 
 export interface RunResult extends Ran, Recorded {}
-
-export type RunSummary = Omit<Ran, "trades" | "equity" | "series">;
 
 export function summariseRun({ strategy, params, unit, metrics, sources, digest }: Ran): RunSummary {
   return { strategy, params, unit, metrics, sources, digest };

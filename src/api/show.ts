@@ -1,17 +1,15 @@
-import { createHash } from "node:crypto";
 import { InputError } from "../core/errors.js";
 import { checkOptionNames } from "../core/options.js";
-import { bytesOf } from "../farm/digest.js";
+import type { RunSummary } from "../farm/run.js";
 import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
 import type { Rows } from "../farm/sweep/rows.js";
-import type { Judgement } from "../research/judge.js";
+import { RowsDigest } from "../farm/sweep/rows.js";
+import type { Judgement, SweepSummary } from "../research/judge.js";
+import type { WalkSummary } from "../research/walk-result.js";
 import { rowFilter } from "./filter.js";
 import type { Registry } from "./recording.js";
 import { type FinishedRecord, findFinished, type RegistryOptions, storedRows, withRegistry } from "./records.js";
 import type { StoredRecord } from "./request.js";
-import type { RunSummary } from "./run.js";
-import type { SweepSummary } from "./sweep.js";
-import type { WalkSummary } from "./walk.js";
 
 /** The ranking's defaults are the sweep's own. */
 export interface ShowOptions extends RegistryOptions, RankOptions {
@@ -50,16 +48,16 @@ function viewSweep(store: Registry, record: FinishedRecord<SweepSummary>, option
   const { rank = recorded.rank, top = recorded.top, minTrades = recorded.minTrades, where = [] } = options;
   const ranking = new Ranking(request.layout, { rank, top, minTrades });
   const filter = rowFilter(request.layout, [where].flat());
-  const hash = createHash("sha256").update(JSON.stringify(request.layout));
+  const digest = new RowsDigest(request.layout);
   let matched = 0;
   for (const rows of storedRows(store, record)) {
     const admit = filter(rows);
-    hash.update(bytesOf(rows.cells));
+    digest.add(rows);
     ranking.add(rows, admit);
     for (let position = 0; position < rows.length; position++) if (admit(position)) matched++;
     options.onRows?.(rows, admit);
   }
-  if (hash.digest("hex") !== summary.digest) throw store.damaged(record.id);
+  if (digest.finish() !== summary.digest) throw store.damaged(record.id);
 
   const best = ranking.top[0] ?? null;
   const { deflatedSharpe, deflation, neighbourhood, ...common } = summary;

@@ -1,22 +1,18 @@
 import { checkOptionNames } from "../core/options.js";
 import { withFarm, withRunner } from "../farm/farming.js";
 import { setsOf } from "../farm/grid/sample.js";
-import { checkSweep, type SweepOptions as GridSettings } from "../farm/sweep/sweep.js";
-import { judgeSweep, type JudgedSweep as Swept } from "../research/judge.js";
+import { checkSweep, type SweepSettings } from "../farm/sweep/sweep.js";
+import { type JudgedSweep, judgeSweep } from "../research/judge.js";
 import { checkPbo, type PboOptions } from "../research/pbo.js";
 import type { StrategyInput } from "../strategy/load.js";
 import type { Kind } from "./kind.js";
 import { perform, type Recorded, type StoreOptions } from "./recording.js";
 
-interface SweepSettings extends GridSettings, PboOptions {}
+export interface SweepOptions extends SweepSettings, PboOptions, StoreOptions {}
 
-export interface SweepOptions extends SweepSettings, StoreOptions {}
+export interface SweepResult extends JudgedSweep, Recorded {}
 
-export interface SweepResult extends Swept, Recorded {}
-
-export type SweepSummary = Omit<Swept, "rows">;
-
-export const SWEEP: Kind<SweepSettings, Swept> = {
+export const SWEEP: Kind<SweepSettings & PboOptions, JudgedSweep> = {
   name: "sweep",
   settings: ["rank", "top", "minTrades", "sample", "seed", "pbo", "pboBlocks"],
   resumable: true,

@@ -3,7 +3,7 @@ import { withFarm, withRunner } from "../farm/farming.js";
 import { setsOf } from "../farm/grid/sample.js";
 import { checkSweep } from "../farm/sweep/sweep.js";
 import { planFolds } from "../research/folds.js";
-import { Walk, type WalkOptions as WalkSettings } from "../research/walk.js";
+import { Walk, type WalkSettings } from "../research/walk.js";
 import type { Walked } from "../research/walk-result.js";
 import type { StrategyInput } from "../strategy/load.js";
 import type { Kind } from "./kind.js";
@@ -12,8 +12,6 @@ import { perform, type Recorded, type StoreOptions } from "./recording.js";
 export interface WalkOptions extends WalkSettings, StoreOptions {}
 
 export interface WalkResult extends Walked, Recorded {}
-
-export type WalkSummary = Omit<Walked, "equity" | "trades">;
 
 export function summariseWalk<T extends Walked>({
   equity: _,

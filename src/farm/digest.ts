@@ -8,9 +8,9 @@ export function sameBytes(a: ArrayBufferView, b: ArrayBufferView): boolean {
   return Buffer.compare(bytesOf(a), bytesOf(b)) === 0;
 }
 
-/** The SHA-256 of the arrays' bytes, in hex. */
-export function digestOf(...arrays: ArrayBufferView[]): string {
+/** The SHA-256 of texts and of arrays' bytes, one after another, in hex. */
+export function digestOf(...parts: (string | ArrayBufferView)[]): string {
   const hash = createHash("sha256");
-  for (const array of arrays) hash.update(bytesOf(array));
+  for (const part of parts) hash.update(typeof part === "string" ? part : bytesOf(part));
   return hash.digest("hex");
 }

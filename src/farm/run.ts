@@ -10,10 +10,11 @@ import { digestOf } from "./digest.js";
 import { type FarmOptions, withRunner } from "./farming.js";
 import { Sets, type Slab } from "./grid/sets.js";
 import type { Setup, SetupOptions } from "./setup.js";
+import type { Unit } from "./wording.js";
 import type { Job, Signal, Trace, TraceTask } from "./work/tasks.js";
 import { traceOnSim } from "./work/trace.js";
 
-export interface RunOptions extends SetupOptions, Omit<FarmOptions, "workers" | "redis" | "patience"> {}
+export interface RunSettings extends SetupOptions, Omit<FarmOptions, "workers" | "redis" | "patience"> {}
 
 /** A row of the position table. Times are the labels of the bars in which the fills happened. */
 export interface Trade extends Omit<TradeRecord, "entryBar" | "exitBar"> {
@@ -37,11 +38,10 @@ export interface Plot {
   readonly first: number;
 }
 
-export interface RunResult {
+export interface Ran {
   readonly strategy: string;
   readonly params: ParamValues;
-  /** What the metrics named "pips" are in: pips or, with no pip size, price units. */
-  readonly unit: "pips" | "price";
+  readonly unit: Unit;
   readonly metrics: Metrics;
   /** The SHA-256 of the equity series. */
   readonly digest: string;
@@ -51,8 +51,11 @@ export interface RunResult {
   readonly series: { readonly time: BigInt64Array; readonly plots: Readonly<Record<string, Plot>> };
 }
 
+/** What a record keeps of a run. */
+export type RunSummary = Omit<Ran, "trades" | "equity" | "series">;
+
 /** Runs one set on the per-cycle Sim, in this thread unless given a pool. */
-export async function runPrepared(setup: Setup, options: FarmOptions): Promise<RunResult> {
+export async function runPrepared(setup: Setup, options: FarmOptions): Promise<Ran> {
   const { rows, variants } = onlySet(setup);
   const variant = setup.grid.variants[variants[0]];
   // Code that came from a file can run where a watchdog can stop it.
@@ -86,7 +89,7 @@ export function onlySet({ grid, terms }: Pick<Setup, "grid" | "terms">): Slab {
 }
 
 /** Gives a trace its names and times. */
-export function presentRun(setup: Setup, { job, rows }: TraceTask, trace: Trace): RunResult {
+export function presentRun(setup: Setup, { job, rows }: TraceTask, trace: Trace): Ran {
   if (trace.error !== undefined) throw new RunError(trace.error);
   const { pips, money } = trace.equity;
   const track = (source: string): Track => job.timeline.tracks.get(source) as Track;

@@ -16,6 +16,7 @@ import type { ParamInputs } from "./grid/axis.js";
 import { Grid } from "./grid/grid.js";
 import { checkColumns, checkOverlap, matchSources, noteUnused } from "./sources.js";
 import { windowOf } from "./window.js";
+import type { Unit } from "./wording.js";
 import { programFor } from "./work/context.js";
 import type { Job, Task } from "./work/tasks.js";
 
@@ -37,8 +38,7 @@ export interface SetupOptions extends TradingOptions, LoadOptions {
 /** A strategy, its grid, its data and its terms, checked against each other. */
 export class Setup {
   readonly metrics: readonly MetricName[];
-  /** Whether results are in pips or, with no pip size, in price units. */
-  readonly unit: "pips" | "price";
+  readonly unit: Unit;
   private readonly timelines = new Map<string, Timeline>();
   private readonly jobs = new Map<Variant, Job>();
 

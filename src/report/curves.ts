@@ -1,8 +1,8 @@
 import type { Runner } from "../farm/farming.js";
-import { describeParams } from "../farm/grid/grid.js";
 import { type Equity, presentRun } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
 import type { Row } from "../farm/sweep/rows.js";
+import { describeParams } from "../farm/wording.js";
 import type { TraceTask } from "../farm/work/tasks.js";
 import { equityLines, equityPanes, monthlyResults } from "./equity.js";
 import type { Section } from "./model.js";

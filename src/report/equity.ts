@@ -1,7 +1,8 @@
 import { lowerBound } from "../core/prices.js";
 import type { Equity } from "../farm/run.js";
+import { type Unit, unitName } from "../farm/wording.js";
 import { fromMillis, toMillis } from "../time/units.js";
-import { pipFormat, type Unit, unitName } from "./figures.js";
+import { pipFormat } from "./figures.js";
 import type { Line, Months, Pane, Section } from "./model.js";
 import type { TimeAxis } from "./time-axis.js";
 

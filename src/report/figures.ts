@@ -1,8 +1,6 @@
-import { formatCount } from "../core/limits.js";
+import { type Unit, unitName } from "../farm/wording.js";
 import { METRICS, type Metric, type MetricName, type Metrics } from "../trading/metrics.js";
 import type { Figure, Format, Quantity, Section } from "./model.js";
-
-export type Unit = "pips" | "price";
 
 const BY_NAME = new Map<string, Metric>(METRICS.map((metric) => [metric.name, metric]));
 const HEADLINES = {
@@ -11,13 +9,7 @@ const HEADLINES = {
 } as const;
 
 export const metricOf = (name: MetricName): Metric => BY_NAME.get(name) as Metric;
-export const unitName = (unit: Unit): string => (unit === "pips" ? "pips" : "price units");
 export const pipFormat = (unit: Unit): Format => (unit === "pips" ? "pips" : "measured");
-export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** For a table that is headed by the metrics' names. */
-export const unitNotes = (unit: Unit): string[] =>
-  unit === "pips" ? [] : ["Results named pips are in price units, since no --pip was given."];
 
 /** A metric under the name that the command line knows it by. */
 export function quantityOf(name: MetricName, unit: Unit): Quantity {

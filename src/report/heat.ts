@@ -1,8 +1,9 @@
 import { lowerBound } from "../core/prices.js";
 import { type Axis, cellValue } from "../farm/grid/axis.js";
 import type { Layout, Row, Rows } from "../farm/sweep/rows.js";
+import type { Unit } from "../farm/wording.js";
 import type { MetricName } from "../trading/metrics.js";
-import { metricOf, quantityOf, type Unit } from "./figures.js";
+import { metricOf, quantityOf } from "./figures.js";
 import type { HeatMap } from "./model.js";
 
 /** The numbers take 4.5 MB of the file. */

@@ -1,8 +1,9 @@
 import { formatCount } from "../core/limits.js";
 import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
 import { type Layout, type Row, type Rows, widthOf } from "../farm/sweep/rows.js";
+import { plural, type Unit, unitNotes } from "../farm/wording.js";
 import { columnsOf } from "./columns.js";
-import { byImportance, plural, quantityOf, type Unit, unitNotes } from "./figures.js";
+import { byImportance, quantityOf } from "./figures.js";
 import type { Section } from "./model.js";
 
 /** They take 2.2 MB of the file. */

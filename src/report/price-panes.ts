@@ -1,5 +1,5 @@
 import type { Prices } from "../core/prices.js";
-import type { RunResult, Trade } from "../farm/run.js";
+import type { Ran, Trade } from "../farm/run.js";
 import type { Line, Marks, Pane, Series } from "./model.js";
 import { extent } from "./thin.js";
 import type { TimeAxis } from "./time-axis.js";
@@ -29,7 +29,7 @@ function priceLine(axis: TimeAxis, { kind, time, columns }: Prices): Line {
 }
 
 /** Lays each plot over the price that it follows. The others get panes, shared by those of a like range. */
-export function addPlots(axis: TimeAxis, prices: readonly OpenPane[], { time, plots }: RunResult["series"]): Pane[] {
+export function addPlots(axis: TimeAxis, prices: readonly OpenPane[], { time, plots }: Ran["series"]): Pane[] {
   const others: OpenPane[] = [];
   for (const [name, { values }] of Object.entries(plots)) {
     const line: Line = { name, style: "line", series: axis.thin(time, { close: values }) };

@@ -1,11 +1,11 @@
 import type { Prices } from "../core/prices.js";
-import { describeParams } from "../farm/grid/grid.js";
-import type { RunResult } from "../farm/run.js";
+import type { Ran, RunSummary } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
+import { describeParams, plural, unitName } from "../farm/wording.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
 import { type Account, equityLines, equityPanes, monthlyResults } from "./equity.js";
-import { allMetrics, headlines, pipFormat, plural, unitName } from "./figures.js";
+import { allMetrics, headlines, pipFormat } from "./figures.js";
 import type { Section } from "./model.js";
 import { addPlots, pricePane } from "./price-panes.js";
 import { TimeAxis } from "./time-axis.js";
@@ -14,18 +14,18 @@ import { keptTrades, tradeList } from "./trades.js";
 /** A number takes 11 bytes of the file. These keep the charts within 6 MB. */
 const MOST = { chartNumbers: 560_000, sources: 8, plots: 24 };
 
-const paramsLine = (params: RunResult["params"]): string[] =>
+const paramsLine = (params: Ran["params"]): string[] =>
   Object.keys(params).length > 0 ? [describeParams(params)] : [];
 
 /** All that a record knows without running again. */
-export function runFigures({ params, metrics, unit }: Pick<RunResult, "params" | "metrics" | "unit">): Content {
+export function runFigures({ params, metrics, unit }: RunSummary): Content {
   return {
     subtitle: paramsLine(params),
     sections: [headlines(metrics, unit), ...allMetrics(metrics, unit)],
   };
 }
 
-export function runContent(result: RunResult, { data, terms }: Setup): Content {
+export function runContent(result: Ran, { data, terms }: Setup): Content {
   const { equity, metrics, unit, series } = result;
   const account = { unit, cash: terms.cash };
   const sources = [...new Set([...Object.keys(result.sources), ...data.keys()])].slice(0, MOST.sources);
@@ -60,7 +60,7 @@ export function runContent(result: RunResult, { data, terms }: Setup): Content {
   };
 }
 
-function bySource({ sources }: RunResult, { unit, cash }: Account): Section[] {
+function bySource({ sources }: Ran, { unit, cash }: Account): Section[] {
   const results = Object.entries(sources).map(([source, result]) => ({ source, ...result }));
   if (results.length < 2) return [];
   const column = columnsOf(results);

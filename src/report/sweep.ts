@@ -1,21 +1,19 @@
 import { formatCount } from "../core/limits.js";
 import type { Runner } from "../farm/farming.js";
 import type { Axis } from "../farm/grid/axis.js";
-import { describeParams } from "../farm/grid/grid.js";
 import type { SampleOptions } from "../farm/grid/sample.js";
 import type { Setup } from "../farm/setup.js";
 import type { RankOptions } from "../farm/sweep/ranking.js";
 import type { Layout, Rows } from "../farm/sweep/rows.js";
-import type { JudgedSweep } from "../research/judge.js";
+import { describeFailedSet, describeParams, plural } from "../farm/wording.js";
+import type { SweepSummary } from "../research/judge.js";
 import { type Curves, traceCurves } from "./curves.js";
 import type { Content } from "./document.js";
-import { headlines, plural } from "./figures.js";
+import { headlines } from "./figures.js";
 import { Heat } from "./heat.js";
 import { KeptRows } from "./kept-rows.js";
 import type { Section } from "./model.js";
 import { verdicts } from "./verdicts.js";
-
-type Summary = Omit<JudgedSweep, "rows">;
 
 /** Hears a sweep's rows in grid order, and keeps only what its report shows. */
 export class SweepReport {
@@ -44,7 +42,7 @@ export class SweepReport {
     if (this.hasWinner) this.curves = await traceCurves(this.kept.ranked, setup, runner);
   }
 
-  content(summary: Summary): Content {
+  content(summary: SweepSummary): Content {
     const { sets, failures, rank, unit } = summary;
     const { curves, options } = this;
     const drawn = options.sample ? " drawn from the grid" : "";
@@ -66,7 +64,7 @@ export class SweepReport {
     return this.kept.hasTraded && this.kept.ranked.length > 0;
   }
 
-  private winner(summary: Summary): Section[] {
+  private winner(summary: SweepSummary): Section[] {
     const { best, unit, rank, sets, failed } = summary;
     const none = (why: string): Section[] => [{ heading: "No winner", notes: [why] }];
     if (failed === sets) return none("Every set failed.");
@@ -77,7 +75,7 @@ export class SweepReport {
     return [headlines(best.metrics, unit, heading), verdicts(summary)];
   }
 
-  private map({ unit, rank, best }: Summary): Section[] {
+  private map({ unit, rank, best }: SweepSummary): Section[] {
     if (this.heat.isEmpty || !this.hasWinner) return [];
     const { minTrades } = this.options;
     const reading = [
@@ -91,8 +89,8 @@ export class SweepReport {
   }
 }
 
-function failureNotice({ sets, failed, failures: [first] }: Summary): Section[] {
+function failureNotice({ sets, failed, failures: [first] }: SweepSummary): Section[] {
   if (failed === 0) return [];
   const count = `${formatCount(failed)} of ${plural(sets, "set")} failed, and are not ranked or mapped.`;
-  return [{ heading: "Failures", notes: [`${count} The first, ${describeParams(first.params)}: ${first.error}`] }];
+  return [{ heading: "Failures", notes: [`${count} The first, ${describeFailedSet(first)}`] }];
 }

@@ -1,8 +1,8 @@
 import { formatCount } from "../core/limits.js";
 import { lowerBound, type Prices } from "../core/prices.js";
+import { plural } from "../farm/wording.js";
 import { formatTime } from "../time/iso.js";
 import { toMillis } from "../time/units.js";
-import { plural } from "./figures.js";
 import type { Pane, Series, Timeline } from "./model.js";
 import { merge } from "./thin.js";
 

@@ -1,9 +1,10 @@
 import { formatCount } from "../core/limits.js";
 import type { Trade } from "../farm/run.js";
+import { plural, unitName } from "../farm/wording.js";
 import { toMillis } from "../time/units.js";
 import { columnsOf } from "./columns.js";
 import type { Account } from "./equity.js";
-import { pipFormat, plural, unitName } from "./figures.js";
+import { pipFormat } from "./figures.js";
 import type { Format, Section } from "./model.js";
 import type { TimeAxis } from "./time-axis.js";
 

@@ -1,14 +1,8 @@
-import type { JudgedSweep } from "../research/judge.js";
+import type { Judgement } from "../research/judge.js";
 import type { Section, Verdict } from "./model.js";
 
 /** Whether a sweep's winner is real, in the figures and sentences that the command line prints. */
-export function verdicts({
-  deflatedSharpe,
-  deflation,
-  neighbourhood,
-  pbo = null,
-  overfitting,
-}: Omit<JudgedSweep, "rows">): Section {
+export function verdicts({ deflatedSharpe, deflation, neighbourhood, pbo = null, overfitting }: Judgement): Section {
   const list = [
     verdict(
       "Deflated Sharpe ratio",

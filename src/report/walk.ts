@@ -1,12 +1,12 @@
-import { describeParams } from "../farm/grid/grid.js";
 import type { Setup } from "../farm/setup.js";
-import type { Fold, Walked } from "../research/walk-result.js";
+import { describeFailedSet, describeParams, plural, unitNotes } from "../farm/wording.js";
+import type { Fold, Walked, WalkSummary } from "../research/walk-result.js";
 import { parseTime } from "../time/iso.js";
 import type { MetricName } from "../trading/metrics.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
 import { equityLines, equityPanes, monthlyResults } from "./equity.js";
-import { allMetrics, byImportance, headlines, plural, quantityOf, unitNotes } from "./figures.js";
+import { allMetrics, byImportance, headlines, quantityOf } from "./figures.js";
 import type { Section, Table } from "./model.js";
 import { TimeAxis } from "./time-axis.js";
 import { keptTrades, tradeList } from "./trades.js";
@@ -14,10 +14,8 @@ import { keptTrades, tradeList } from "./trades.js";
 /** They take 3 MB of the file. */
 const MOST_BUCKETS = 40_000;
 
-type Summary = Omit<Walked, "equity" | "trades">;
-
 /** All that a record knows without running again. */
-export function walkFigures(walk: Summary): Content {
+export function walkFigures(walk: WalkSummary): Content {
   return { subtitle: subtitleOf(walk), sections: [...opening(walk), foldList(walk), ...stitchedMetrics(walk)] };
 }
 
@@ -46,14 +44,14 @@ export function walkContent(walk: Walked, { data, terms }: Setup): Content {
   };
 }
 
-function subtitleOf({ folds, sets, rank, anchored, train, test }: Summary): string[] {
+function subtitleOf({ folds, sets, rank, anchored, train, test }: WalkSummary): string[] {
   return [
     `${plural(folds.length, "fold")} of ${plural(sets, "set")}, ranked by ${rank}`,
     `${anchored ? "anchored" : "rolling"}, train ${train}, test ${test}`,
   ];
 }
 
-function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, failures }: Summary): Section[] {
+function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, failures }: WalkSummary): Section[] {
   const traded = folds.flatMap((fold) => fold.metrics ?? []);
   const gained = traded.filter((each) => (each.returnPct ?? each.netPips ?? 0) > 0).length;
   const figures = [
@@ -62,9 +60,9 @@ function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, 
     { label: "Efficiency", format: "ratio", value: efficiency, hint: "Out of sample over in sample." },
     { label: "Folds that gained", format: "count", value: gained, unit: `of ${folds.length}` },
   ] as const;
-  const failing = failures.slice(0, 1).map(({ params, error }) => ({
+  const failing = failures.slice(0, 1).map((first) => ({
     heading: "Failures",
-    notes: [`${plural(failed, "set")} failed in training. The first, ${describeParams(params)}: ${error}`],
+    notes: [`${plural(failed, "set")} failed in training. The first, ${describeFailedSet(first)}`],
   }));
   return [
     ...failing,
@@ -73,11 +71,11 @@ function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, 
   ];
 }
 
-function stitchedMetrics({ metrics, unit }: Summary): Section[] {
+function stitchedMetrics({ metrics, unit }: WalkSummary): Section[] {
   return allMetrics(metrics, unit, " out of sample");
 }
 
-function foldList({ folds, rank, metrics, unit }: Summary, spans?: Table["spans"]): Section {
+function foldList({ folds, rank, metrics, unit }: WalkSummary, spans?: Table["spans"]): Section {
   const column = columnsOf(folds);
   const time = (label: string, key: "trainFrom" | "testFrom" | "testTo") =>
     column({ label, format: "time" }, (fold) => Date.parse(fold[key]));

@@ -2,7 +2,7 @@ import type { Runner } from "../farm/farming.js";
 import type { Sets } from "../farm/grid/sets.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
-import { type SweepResult, type SweepSetsOptions, sweepSets } from "../farm/sweep/sweep.js";
+import { type SweepSetsOptions, type Swept, sweepSets } from "../farm/sweep/sweep.js";
 import { daysAYear } from "../trading/metrics.js";
 import { tradingDays } from "./calendar.js";
 import { type Deflated, deflate, undeflated } from "./deflated-sharpe.js";
@@ -15,7 +15,10 @@ export interface Judgement extends Deflated, Partial<Pbo> {
   readonly neighbourhood: Neighbourhood;
 }
 
-export interface JudgedSweep extends SweepResult, Judgement {}
+export interface JudgedSweep extends Swept, Judgement {}
+
+/** What a record keeps of a sweep, besides its rows. */
+export type SweepSummary = Omit<JudgedSweep, "rows">;
 
 const NO_WINNER = "no set qualifies for the ranking";
 

@@ -1,5 +1,5 @@
 import { canonicalise } from "../core/scalar.js";
-import type { Equity, RunResult, Trade } from "../farm/run.js";
+import type { Equity, Ran, Trade } from "../farm/run.js";
 import type { Trace } from "../farm/work/tasks.js";
 
 /** Out-of-sample runs laid end to end, as one account that goes flat between them. */
@@ -21,7 +21,7 @@ export class Stitch {
   }
 
   /** Appends a run that started with `money`. What is still open is closed at its last bar, and pays for that. */
-  add({ equity, trades, metrics }: RunResult, exitCosts: Trace["exitCosts"]): void {
+  add({ equity, trades, metrics }: Ran, exitCosts: Trace["exitCosts"]): void {
     const last = equity.time.length - 1;
     const pips = equity.pips.map((value) => this.pips + value);
     const money = equity.money?.slice() ?? new Float64Array(0);

@@ -1,5 +1,6 @@
 import type { Equity, Trade } from "../farm/run.js";
 import type { Row } from "../farm/sweep/rows.js";
+import type { Unit } from "../farm/wording.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import type { MetricName, Metrics } from "../trading/metrics.js";
 
@@ -22,8 +23,7 @@ export interface Fold {
 
 export interface Walked {
   readonly strategy: string;
-  /** What the metrics named "pips" are in: pips or, with no pip size, price units. */
-  readonly unit: "pips" | "price";
+  readonly unit: Unit;
   /** How many sets each fold chose from. */
   readonly sets: number;
   readonly rank: MetricName;
@@ -49,3 +49,6 @@ export interface Walked {
   /** Its trades. One marked `open` was closed by the end of its fold, and has paid for that exit. */
   readonly trades: readonly Trade[];
 }
+
+/** What a record keeps of a walk. */
+export type WalkSummary = Omit<Walked, "equity" | "trades">;

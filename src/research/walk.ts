@@ -1,16 +1,15 @@
-import { createHash } from "node:crypto";
 import { RunError } from "../core/errors.js";
 import { digestOf } from "../farm/digest.js";
 import { type FarmOptions, forEachBounded, ProgressMeter, type Runner } from "../farm/farming.js";
-import { describeParams } from "../farm/grid/grid.js";
 import type { SampleOptions } from "../farm/grid/sample.js";
 import type { Sets } from "../farm/grid/sets.js";
-import { presentRun, type RunResult } from "../farm/run.js";
+import { presentRun, type Ran } from "../farm/run.js";
 import type { Setup, SetupOptions } from "../farm/setup.js";
 import type { Checkpoint } from "../farm/sweep/coordinator.js";
 import type { RankOptions } from "../farm/sweep/ranking.js";
-import { FAILURES_KEPT, type SweepResult, sweepSets } from "../farm/sweep/sweep.js";
+import { FAILURES_KEPT, type Swept, sweepSets } from "../farm/sweep/sweep.js";
 import type { Tuning } from "../farm/sweep/tuning.js";
+import { describeParams } from "../farm/wording.js";
 import type { Trace, TraceTask } from "../farm/work/tasks.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
@@ -21,7 +20,7 @@ import { Stitch } from "./stitch.js";
 import { measureStitch } from "./stitched-metrics.js";
 import type { Fold, Walked } from "./walk-result.js";
 
-export interface WalkOptions
+export interface WalkSettings
   extends SetupOptions,
     FarmOptions,
     FoldOptions,
@@ -44,7 +43,7 @@ export class Walk {
     private readonly setup: Setup,
     private readonly sets: Sets,
     private readonly runner: Runner,
-    private readonly options: WalkOptions,
+    private readonly options: WalkSettings,
   ) {
     this.plan = planFolds(setup, options);
     this.stitch = new Stitch(setup.terms.cash);
@@ -53,7 +52,7 @@ export class Walk {
 
   async run(checkpoints: (fold: number) => Checkpoint | undefined): Promise<Walked> {
     const { setup, plan, stitch, options } = this;
-    const trained: (SweepResult | string)[] = [];
+    const trained: (Swept | string)[] = [];
     await forEachBounded(
       plan.entries(),
       () => FOLDS_AT_ONCE,
@@ -79,7 +78,7 @@ export class Walk {
       train: options.train,
       test: options.test,
       anchored: Boolean(options.anchored),
-      digest: createHash("sha256").update(JSON.stringify(content)).digest("hex"),
+      digest: digestOf(JSON.stringify(content)),
       metrics,
       inSample,
       ...compareSharpe(inSample.sharpe, metrics.sharpe),
@@ -92,7 +91,7 @@ export class Walk {
   }
 
   /** Sweeps a training window, or says why it cannot be. */
-  private async train(bounds: Bounds, checkpoint: Checkpoint | undefined): Promise<SweepResult | string> {
+  private async train(bounds: Bounds, checkpoint: Checkpoint | undefined): Promise<Swept | string> {
     const { trainFrom: from, testFrom: to, testTo } = bounds;
     for (const [source, prices] of tradedPrices(this.setup)) {
       if (labelsWithin(prices, from, to).length === 0) return `${source} has no rows in the training window`;
@@ -110,7 +109,7 @@ export class Walk {
   }
 
   /** Scores a fold's choice, and adds its test window to the stitched account. */
-  private async test({ trainFrom, testFrom, testTo, short }: Bounds, sweep: SweepResult | string): Promise<Fold> {
+  private async test({ trainFrom, testFrom, testTo, short }: Bounds, sweep: Swept | string): Promise<Fold> {
     const { stitch } = this;
     const times = {
       trainFrom: formatTime(trainFrom),
@@ -140,7 +139,7 @@ export class Walk {
     return { ...times, params: best.params, inSample: best.metrics, metrics: scored.run.metrics };
   }
 
-  private async trade(setup: Setup, params: ParamValues, cash?: number): Promise<{ run: RunResult; trace: Trace }> {
+  private async trade(setup: Setup, params: ParamValues, cash?: number): Promise<{ run: Ran; trace: Trace }> {
     const set = setup.alone(params);
     const job = { ...set.job, terms: { ...setup.terms, cash } };
     const task: TraceTask = { kind: "trace", executor: "sim", detail: "equity", ...set, job };

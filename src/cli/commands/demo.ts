@@ -33,7 +33,7 @@ async function action({ report = freePath() }: { readonly report?: string }): Pr
       import("../../api/recording.js"),
       import("../../api/reporting.js"),
       import("../output/sweep.js"),
-      import("../output/results.js"),
+      import("../output/verify.js"),
     ]);
   await withOutputs({ report }, async (files) => {
     print(`Synthetic prices: ${formatCount(PRICES.bars)} hourly bars of a seeded random walk, not a real market.`, "");

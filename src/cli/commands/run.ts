@@ -1,10 +1,7 @@
 import type { Command } from "commander";
-import type { RunResult } from "../../api/run.js";
-import { formatTime } from "../../time/iso.js";
 import { reportFlag, type SetupFlags, setupFlags } from "../flags.js";
 import { supervised } from "../interrupt.js";
 import { withOutputs } from "../output/files.js";
-import { print, printJson } from "../output/terminal.js";
 import { type RecordFlags, recordFlags, storeOf } from "../registry.js";
 
 interface RunFlags extends SetupFlags, RecordFlags {
@@ -27,10 +24,7 @@ export function runCommand(program: Command): void {
 }
 
 async function action(name: string, flags: RunFlags): Promise<void> {
-  const [{ run, summariseRun }, { invocation }] = await Promise.all([
-    import("../../api/run.js"),
-    import("../invocation.js"),
-  ]);
+  const [{ run }, { invocation }] = await Promise.all([import("../../api/run.js"), import("../invocation.js")]);
   const { trades, equity, series, report } = flags;
   const result = await withOutputs({ trades, equity, series, report }, async (files) => {
     const { strategy, options } = invocation(name, flags, files);
@@ -44,23 +38,5 @@ async function action(name: string, flags: RunFlags): Promise<void> {
     if (files.series) csv.writeSeries(files.series, outcome.series);
     return outcome;
   });
-  if (flags.json) printJson({ id: result.id, ...summariseRun(result) });
-  else await printSummary(result);
-}
-
-async function printSummary(result: RunResult): Promise<void> {
-  const { metricLines, plural, sourceLines, PRICE_UNITS_NOTE } = await import("../output/results.js");
-  const { describeParams } = await import("../../farm/grid/grid.js");
-  const { time } = result.equity;
-  print(
-    `${result.strategy} with ${describeParams(result.params)}`,
-    `${plural(time.length, "bar")} from ${formatTime(time[0])} to ${formatTime(time[time.length - 1])}`,
-    "",
-    ...metricLines(result.metrics, result.unit),
-    ...sourceLines(result),
-    "",
-    ...(result.unit === "price" ? [PRICE_UNITS_NOTE] : []),
-    ...(result.id ? [`stored as ${result.id}`] : []),
-    `digest ${result.digest}`,
-  );
+  (await import("../output/run.js")).printRun(result, flags.json);
 }

@@ -1,9 +1,7 @@
 import type { Command } from "commander";
-import { RunError } from "../../core/errors.js";
 import type { SampleOptions } from "../../farm/grid/sample.js";
 import { type FarmFlags, farmFlags, farmOptions, type SetupFlags, sampleFlags, setupFlags } from "../flags.js";
 import { supervised } from "../interrupt.js";
-import { print, printJson } from "../output/terminal.js";
 import { GRID_HELP } from "./sweep.js";
 
 export function verifyCommand(program: Command): void {
@@ -14,23 +12,14 @@ export function verifyCommand(program: Command): void {
 }
 
 async function action(name: string, flags: SetupFlags & SampleOptions & FarmFlags): Promise<void> {
-  const [{ verify }, { invocation }, { plural, verdictLine }, { describeParams }] = await Promise.all([
+  const [{ verify }, { invocation }, { printVerify }] = await Promise.all([
     import("../../farm/verify.js"),
     import("../invocation.js"),
-    import("../output/results.js"),
-    import("../../farm/grid/grid.js"),
+    import("../output/verify.js"),
   ]);
   const { strategy, options } = invocation(name, flags);
   const result = await supervised("sets", (control) =>
     verify(strategy, { ...options, ...control, ...farmOptions(flags), sample: flags.sample, seed: flags.seed }),
   );
-  if (flags.json) printJson(result);
-  if (result.difference) throw new RunError(verdictLine(result));
-  if (result.failure) {
-    const { params, error } = result.failure;
-    throw new RunError(
-      `${plural(result.failed, "set")} failed and could not be compared; the first, ${describeParams(params)}: ${error}`,
-    );
-  }
-  if (!flags.json) print(verdictLine(result));
+  printVerify(result, flags.json);
 }

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { RunResult, Trade } from "../../farm/run.js";
+import type { Ran, Trade } from "../../farm/run.js";
 import type { Rows } from "../../farm/sweep/rows.js";
 import { formatTime } from "../../time/iso.js";
 import type { OutputFile, Outputs } from "./files.js";
@@ -69,7 +69,7 @@ const TRADE_COLUMNS: readonly (keyof Trade)[] = [
 ];
 const MONEY_COLUMNS: readonly (keyof Trade)[] = ["units", "profit", "costs"];
 
-type Books = Pick<RunResult, "trades" | "equity">;
+type Books = Pick<Ran, "trades" | "equity">;
 
 /** Writes whichever of the two was asked for. */
 export function writeBooks(files: Outputs<keyof Books>, books: Books): void {
@@ -90,12 +90,12 @@ function writeTrades(file: OutputFile, { trades, equity }: Books): void {
   writeLines(file, trades.length, (index) => columns.map((name) => cached(trades[index][name])).join());
 }
 
-function writeEquity(file: OutputFile, { time, pips, money }: RunResult["equity"]): void {
+function writeEquity(file: OutputFile, { time, pips, money }: Ran["equity"]): void {
   writeHeader(file, money ? ["time", "pips", "money"] : ["time", "pips"]);
   writeLines(file, time.length, (row) => `${formatTime(time[row])},${pips[row]}${money ? `,${money[row]}` : ""}`);
 }
 
-export function writeSeries(file: OutputFile, { time, plots }: RunResult["series"]): void {
+export function writeSeries(file: OutputFile, { time, plots }: Ran["series"]): void {
   const columns = Object.values(plots);
   writeHeader(file, ["time", ...Object.keys(plots)]);
   writeLines(file, time.length, (row) =>

@@ -1,7 +1,8 @@
 import type { Shown } from "../../api/show.js";
 import { formatCount } from "../../core/limits.js";
+import { plural } from "../../farm/wording.js";
 import { judgementLines } from "./judgement.js";
-import { metricLines, PRICE_UNITS_NOTE, plural, rankedLines } from "./results.js";
+import { closingLines, metricLines, rankedLines } from "./results.js";
 import { print, table } from "./terminal.js";
 import { walkLines } from "./walk.js";
 
@@ -11,9 +12,7 @@ export function printRecord(shown: Shown): void {
     ...requestLines(shown),
     "",
     ...resultLines(shown),
-    "",
-    ...(shown.unit === "price" ? [PRICE_UNITS_NOTE] : []),
-    `digest ${shown.digest}`,
+    ...closingLines({ unit: shown.unit, digest: shown.digest }),
   );
 }
 

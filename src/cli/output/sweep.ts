@@ -1,16 +1,16 @@
 import type { Recorded } from "../../api/recording.js";
-import type { SweepSummary } from "../../api/sweep.js";
 import { RunError } from "../../core/errors.js";
 import { formatCount } from "../../core/limits.js";
-import { describeParams } from "../../farm/grid/grid.js";
+import { describeFailedSet, plural } from "../../farm/wording.js";
+import type { SweepSummary } from "../../research/judge.js";
 import { judgementLines } from "./judgement.js";
-import { PRICE_UNITS_NOTE, plural, rankedLines } from "./results.js";
+import { closingLines, rankedLines } from "./results.js";
 import { print, printJson } from "./terminal.js";
 
 /** Prints a sweep's outcome, and then throws if any of its sets failed. */
 export function printSweep(result: SweepSummary & Recorded & { readonly rows?: unknown }, json = false): void {
   const { rows: _, ...summary } = result;
-  const { id, strategy, sets, rank, top, unit, digest, failed, failures } = summary;
+  const { strategy, sets, rank, top, unit, failed, failures } = summary;
   if (json) printJson(summary);
   else {
     print(
@@ -18,15 +18,12 @@ export function printSweep(result: SweepSummary & Recorded & { readonly rows?: u
       "",
       ...rankedLines(top, rank, unit),
       ...judgementLines(summary),
-      "",
-      ...(unit === "price" ? [PRICE_UNITS_NOTE] : []),
-      ...(id ? [`stored as ${id}`] : []),
-      `digest ${digest}`,
+      ...closingLines(summary),
     );
   }
   if (failed === 0) return;
-  const [{ params, error }] = failures;
+
   throw new RunError(
-    `${formatCount(failed)} of ${plural(sets, "set")} failed; the first, ${describeParams(params)}: ${error}`,
+    `${formatCount(failed)} of ${plural(sets, "set")} failed; the first, ${describeFailedSet(failures[0])}`,
   );
 }

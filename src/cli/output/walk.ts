@@ -1,28 +1,22 @@
-import { summariseWalk, type WalkResult, type WalkSummary } from "../../api/walk.js";
+import { summariseWalk, type WalkResult } from "../../api/walk.js";
 import { RunError } from "../../core/errors.js";
-import { describeParams } from "../../farm/grid/grid.js";
+import { describeFailedSet, plural } from "../../farm/wording.js";
+import type { WalkSummary } from "../../research/walk-result.js";
 import type { MetricName } from "../../trading/metrics.js";
-import { formatMetric, metricLines, PRICE_UNITS_NOTE, plural } from "./results.js";
+import { closingLines, formatMetric, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";
 
 /** Prints a walk's outcome, and then throws if any of its sets failed. */
 export function printWalk(result: WalkResult, json = false): void {
-  const { id, strategy, unit, digest, failed, failures } = result;
+  const { strategy, failed, failures } = result;
   if (json) printJson(summariseWalk(result));
   else {
     const [heading, ...lines] = walkLines(result);
-    print(
-      `${strategy}: ${heading}`,
-      ...lines,
-      "",
-      ...(unit === "price" ? [PRICE_UNITS_NOTE] : []),
-      ...(id ? [`stored as ${id}`] : []),
-      `digest ${digest}`,
-    );
+    print(`${strategy}: ${heading}`, ...lines, ...closingLines(result));
   }
   if (failed === 0) return;
-  const [{ params, error }] = failures;
-  throw new RunError(`${plural(failed, "set")} failed in training; the first, ${describeParams(params)}: ${error}`);
+
+  throw new RunError(`${plural(failed, "set")} failed in training; the first, ${describeFailedSet(failures[0])}`);
 }
 
 export function walkLines(walk: WalkSummary): string[] {

@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import { blame } from "../../strategy/blame.js";
 import type { ParamValues, Strategy, Variant } from "../../strategy/strategy.js";
+import { describeParams } from "../wording.js";
 import { type Axis, axesOf, cellValue, type ParamInputs } from "./axis.js";
 
 /** Steps through points of a grid, in grid order. `digits` holds the position on each axis. */
@@ -122,14 +123,6 @@ export class Grid {
   private describePoint(): string {
     return describeParams(Object.fromEntries(this.axes.map(({ name }) => [name, this.plain[name]])));
   }
-}
-
-export function describeParams(params: ParamValues): string {
-  return (
-    Object.entries(params)
-      .map(([name, value]) => `${name}=${value}`)
-      .join(" ") || "the defaults"
-  );
 }
 
 function odometer(axes: readonly Axis[]): PointCursor {

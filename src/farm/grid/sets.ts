@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.js";
 import type { Terms } from "../../trading/terms.js";
+import { describeParams } from "../wording.js";
 import { type ColumnCheck, columnChecks } from "./checks.js";
-import { describeParams, type Grid, type PointCursor } from "./grid.js";
+import type { Grid, PointCursor } from "./grid.js";
 
 /** Consecutive sets, in grid order. */
 export interface Slab {

@@ -3,8 +3,8 @@ import { nameMetrics } from "../../trading/metrics.js";
 import { describeDifference, firstDifference } from "../difference.js";
 import { digestOf } from "../digest.js";
 import type { Runner } from "../farming.js";
-import { describeParams } from "../grid/grid.js";
 import type { Setup } from "../setup.js";
+import { describeParams } from "../wording.js";
 import type { Trace, TraceTask } from "../work/tasks.js";
 import type { Row } from "./rows.js";
 

@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import { InputError } from "../../core/errors.js";
 import type { ParamValue } from "../../engine/blueprint/types.js";
 import type { ParamValues } from "../../strategy/strategy.js";
 import { type MetricName, type Metrics, nameMetrics } from "../../trading/metrics.js";
+import { bytesOf } from "../digest.js";
 import { cellValue } from "../grid/axis.js";
 import type { Setup } from "../setup.js";
 
@@ -87,5 +89,22 @@ export class Rows implements Iterable<Row> {
 
   *[Symbol.iterator](): Iterator<Row> {
     for (let position = 0; position < this.length; position++) yield this.at(position);
+  }
+}
+
+/** A sweep's digest: of its layout, and then of its rows in grid order. */
+export class RowsDigest {
+  private readonly hash = createHash("sha256");
+
+  constructor(layout: Layout) {
+    this.hash.update(JSON.stringify(layout));
+  }
+
+  add(rows: Rows): void {
+    this.hash.update(bytesOf(rows.cells));
+  }
+
+  finish(): string {
+    return this.hash.digest("hex");
   }
 }

@@ -1,27 +1,25 @@
-import { createHash } from "node:crypto";
 import type { MetricName } from "../../trading/metrics.js";
-import { bytesOf } from "../digest.js";
 import { type FarmOptions, ProgressMeter, type Runner } from "../farming.js";
 import type { SampleOptions } from "../grid/sample.js";
 import type { Sets } from "../grid/sets.js";
 import type { Setup, SetupOptions } from "../setup.js";
+import type { Unit } from "../wording.js";
 import type { Blocks } from "../work/blocks.js";
 import type { Trace } from "../work/tasks.js";
 import { auditWinner, guardPrices } from "./audit.js";
 import { type Checkpoint, Coordinator } from "./coordinator.js";
 import { Ranking, type RankOptions } from "./ranking.js";
-import { layoutOf, type Row, Rows } from "./rows.js";
+import { layoutOf, type Row, Rows, RowsDigest } from "./rows.js";
 import { checkTuning, type Tuning } from "./tuning.js";
 
-export interface SweepOptions extends SetupOptions, FarmOptions, RankOptions, SampleOptions, Tuning {
+export interface SweepSettings extends SetupOptions, FarmOptions, RankOptions, SampleOptions, Tuning {
   /** Hears the rows as they come, in grid order. The result then keeps none, so memory stays flat. */
   readonly onRows?: (rows: Rows) => void;
 }
 
-export interface SweepResult {
+export interface Swept {
   readonly strategy: string;
-  /** What the metrics named "pips" are in: pips or, with no pip size, price units. */
-  readonly unit: "pips" | "price";
+  readonly unit: Unit;
   readonly sets: number;
   /** The SHA-256 of all rows, in grid order. */
   readonly digest: string;
@@ -36,7 +34,7 @@ export interface SweepResult {
   readonly rows: Rows;
 }
 
-export interface SweepSetsOptions extends Omit<SweepOptions, keyof SetupOptions> {
+export interface SweepSetsOptions extends Omit<SweepSettings, keyof SetupOptions> {
   readonly checkpoint?: Checkpoint;
   /** Asks for each set's block sums, which `observe` hears with its row. They are no part of the digest. */
   readonly blocks?: Blocks;
@@ -45,31 +43,35 @@ export interface SweepSetsOptions extends Omit<SweepOptions, keyof SetupOptions>
 
 export const FAILURES_KEPT = 10;
 
-/** Throws now what `sweepSets` would throw for these options. */
+/** Refuses bad options, before `sweepSets` and before anything is recorded. */
 export function checkSweep(setup: Setup, options: RankOptions & Tuning): void {
   checkTuning(options);
   new Ranking(layoutOf(setup), options);
 }
 
 /** A sweep, with what those who build on it need as well. */
-export interface Swept {
-  readonly result: SweepResult;
+interface SweepPass {
+  readonly result: Swept;
   /** How many sets were run and not recalled. */
   readonly computed: number;
   /** The winner's run on the per-cycle Sim. */
   readonly winner: Trace | undefined;
 }
 
-export async function sweepSets(setup: Setup, sets: Sets, runner: Runner, options: SweepSetsOptions): Promise<Swept> {
-  checkTuning(options);
+export async function sweepSets(
+  setup: Setup,
+  sets: Sets,
+  runner: Runner,
+  options: SweepSetsOptions,
+): Promise<SweepPass> {
   const layout = layoutOf(setup);
   const ranking = new Ranking(layout, options);
-  const hash = createHash("sha256").update(JSON.stringify(layout));
+  const digest = new RowsDigest(layout);
   const kept: Rows[] = [];
   const failures: Row[] = [];
   let failed = 0;
   const onRows = (rows: Rows, sums: Float64Array): void => {
-    hash.update(bytesOf(rows.cells));
+    digest.add(rows);
     ranking.add(rows);
     options.observe?.(rows, sums);
     for (const set of rows.errors.keys()) if (failed++ < FAILURES_KEPT) failures.push(rows.at(set - rows.first));
@@ -95,7 +97,7 @@ export async function sweepSets(setup: Setup, sets: Sets, runner: Runner, option
     strategy: setup.grid.strategy.name,
     unit: setup.unit,
     sets: sets.count,
-    digest: hash.digest("hex"),
+    digest: digest.finish(),
     rank,
     best,
     top,

@@ -1,0 +1,37 @@
+import { type RunResult, summariseRun } from "../../api/run.js";
+import { formatCount } from "../../core/limits.js";
+import { describeParams, plural } from "../../farm/wording.js";
+import { formatTime } from "../../time/iso.js";
+import { closingLines, formatMetric, metricLines } from "./results.js";
+import { print, printJson, table } from "./terminal.js";
+
+export function printRun(result: RunResult, json = false): void {
+  const { id, strategy, params, metrics, unit } = result;
+  const { time } = result.equity;
+  if (json) printJson({ id, ...summariseRun(result) });
+  else {
+    print(
+      `${strategy} with ${describeParams(params)}`,
+      `${plural(time.length, "bar")} from ${formatTime(time[0])} to ${formatTime(time[time.length - 1])}`,
+      "",
+      ...metricLines(metrics, unit),
+      ...sourceLines(result),
+      ...closingLines(result),
+    );
+  }
+}
+
+function sourceLines({ sources, unit }: RunResult): string[] {
+  const entries = Object.entries(sources);
+  if (entries.length < 2) return [];
+  const hasMoney = entries[0][1].profit !== null;
+  const rows = entries.map(([name, { trades, netPips, costsPips, profit }]) => [
+    name,
+    formatCount(trades),
+    formatMetric("netPips", netPips, unit),
+    formatMetric("costsPips", costsPips, unit),
+    ...(hasMoney ? [formatMetric("finalEquity", profit, unit)] : []),
+  ]);
+  const header = ["source", "trades", "netPips", "costsPips", ...(hasMoney ? ["profit"] : [])];
+  return ["", ...table([header, ...rows], [0]).map((line) => `  ${line}`)];
+}
