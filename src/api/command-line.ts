@@ -1,5 +1,6 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { flagOf, quoted } from "../core/shell.js";
+import { STANDARD_INPUT } from "../data/files.js";
 import type { Request } from "./request.js";
 
 /** Systems refuse a longer argument. */
@@ -37,7 +38,7 @@ export function commandLine(kind: string, request: Request): CommandLine {
     const given = path
       ? nearby(path)
       : standIn("FILE", `a file of the prices of ${source}, which were given as arrays`);
-    if (given === "-") notes.push(`The prices of ${source} came from standard input.`);
+    if (given === STANDARD_INPUT) notes.push(`The prices of ${source} came from standard input.`);
     words.push(...forSource("--data", source, given));
     for (const [name, value] of Object.entries(reading)) words.push(...forSource(flagOf(name), source, value));
     if (adjusted) words.push("--adjusted-source", source);

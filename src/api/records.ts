@@ -105,14 +105,24 @@ export function* storedRows(store: Registry, { id, request }: FinishedRecord, pa
   }
 }
 
-/** A record as it is stored. The default is the latest unfinished one, and one that is not running comes first. */
-export function readRecord(prefix: string | undefined, options: RegistryOptions = {}): Promise<StoredRecord> {
-  return withRegistry(options, (store) => findRecord(store, prefix ?? latestUnfinished(store)));
+/** A record as it is stored: the one whose ID starts so, or the one that a function picks. */
+export function readRecord(
+  which: string | ((store: Registry) => string),
+  options: RegistryOptions = {},
+): Promise<StoredRecord> {
+  return withRegistry(options, (store) => findRecord(store, typeof which === "string" ? which : which(store)));
 }
 
+/** One that is not running comes first. */
 export function latestUnfinished(store: Registry): string {
   const unfinished = store.ids().filter((id) => store.get(id)?.summary === null);
   if (unfinished.length === 0)
     throw new InputError(`nothing in ${store.folder} is unfinished; aura runs lists what is there`);
   return unfinished.find((id) => !store.isLocked(id)) ?? unfinished[0];
+}
+
+export function latestFinished(store: Registry): string {
+  const id = store.ids().find((each) => store.get(each)?.summary);
+  if (id === undefined) throw new InputError(`nothing in ${store.folder} is finished; aura runs lists what is there`);
+  return id;
 }

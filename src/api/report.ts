@@ -1,8 +1,6 @@
-import { InputError } from "../core/errors.js";
 import { checkOptionNames } from "../core/options.js";
 import { kindOf } from "./kinds.js";
-import type { Registry } from "./recording.js";
-import { findFinished, withRegistry } from "./records.js";
+import { findFinished, latestFinished, withRegistry } from "./records.js";
 import type { ReopenOptions } from "./reopen.js";
 
 export type ReportOptions = ReopenOptions;
@@ -16,10 +14,4 @@ export async function report(prefix?: string, options: ReportOptions = {}): Prom
     kindOf(record);
     return (await import("./reporting.js")).reportRecord(store, record, options);
   });
-}
-
-export function latestFinished(store: Registry): string {
-  const id = store.ids().find((each) => store.get(each)?.summary);
-  if (id === undefined) throw new InputError(`nothing in ${store.folder} is finished; aura runs lists what is there`);
-  return id;
 }

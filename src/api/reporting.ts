@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { InputError, RunError } from "../core/errors.js";
+import { STANDARD_INPUT } from "../data/files.js";
 import { withRunner } from "../farm/farming.js";
 import { axesOf } from "../farm/grid/axis.js";
 import type { Ran, RunSummary } from "../farm/run.js";
@@ -104,7 +105,7 @@ function contentOf(kind: string, result: Outcome, setup: Setup): Content {
 
 function originOf(kind: string, request: Request): Origin {
   const files = Object.values(request.data).flatMap(({ file }) =>
-    file && file.path !== "-" ? [basename(file.path)] : [],
+    file && file.path !== STANDARD_INPUT ? [basename(file.path)] : [],
   );
   return { prices: [...new Set(files)].join(", "), ...commandLine(kind, request) };
 }

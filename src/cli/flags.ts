@@ -1,13 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../core/errors.js";
 import { flagOf } from "../core/shell.js";
+import type { PriceFile } from "../data/load.js";
 import type { FarmOptions } from "../farm/farming.js";
+import type { SampleOptions } from "../farm/grid/sample.js";
 import type { SetupOptions } from "../farm/setup.js";
 import { type ReadFlags, readFlags, readOptions } from "./data-flags.js";
 import { note } from "./output/terminal.js";
 import { bySource, collect, NAMED } from "./per-source.js";
 
-export const STRATEGY_HELP = "a built-in name (sma-cross), a .ts or .js module, or a blueprint .json";
+export const GRID_HELP = "a value, a list (0,3,11) or a range (10..200:5)";
 
 /** What `strategyFlags` adds. */
 export interface StrategyFlags {
@@ -15,7 +17,9 @@ export interface StrategyFlags {
   readonly nodes?: string[];
 }
 
-type PerSourceFlag = "pip" | "spread" | "slippage" | "commission" | "fee" | "size" | "lot" | "pointValue";
+const AMOUNTS = ["pip", "spread", "slippage", "commission", "size", "lot", "fee", "pointValue"] as const;
+
+type PerSourceFlag = (typeof AMOUNTS)[number];
 
 /** What `setupFlags` adds. */
 export interface SetupFlags
@@ -37,7 +41,7 @@ export function number(text: string): number {
 
 export function strategyFlags(command: Command, values: string): Command {
   return command
-    .argument("<strategy>", STRATEGY_HELP)
+    .argument("<strategy>", "a built-in name (sma-cross), a .ts or .js module, or a blueprint .json")
     .option("-p, --param <name=value>", `${values}; repeat for each parameter`, collect)
     .option("--nodes <module>", "a module that defines a blueprint's own nodes; may repeat", collect);
 }
@@ -49,7 +53,7 @@ export function setupFlags(command: Command, values: string): Command {
     .optionsGroup("Data (write name=VALUE for one source of several):")
     .requiredOption(
       "--data <file>",
-      "a file, folder or glob of prices, or -; repeat as name=FILE for several sources",
+      "a file, folder or glob of prices, or - for standard input; repeat as name=FILE for several sources",
       collect,
     )
     .option("--from <time>", "the first label to trade; earlier rows warm the indicators up")
@@ -67,10 +71,18 @@ export function setupFlags(command: Command, values: string): Command {
       new Option("--side <side>", "which positions may be held (default both)").choices(["both", "long", "short"]),
     )
     .option("--cash <amount>", "add a money account that starts with this much", number)
-    .option("--size <units|percent>", "units per 1 of target, or a share of equity (default 100%)", collect)
-    .option("--lot <units>", "round sizes down to a multiple of this", collect)
-    .option("--fee <amount>", "money paid for each fill", collect)
-    .option("--point-value <amount>", "account money per unit of price (default 1 with one traded source)", collect);
+    .option(
+      "--size <units|percent>",
+      "with --cash: units per 1 of target, or a share of equity (default 100%)",
+      collect,
+    )
+    .option("--lot <units>", "with --cash: round sizes down to a multiple of this", collect)
+    .option("--fee <amount>", "with --cash: money paid for each fill", collect)
+    .option(
+      "--point-value <amount>",
+      "with --cash: money per unit of price (default 1 with one traded source)",
+      collect,
+    );
 }
 
 export function rankFlags(command: Command): Command {
@@ -96,6 +108,9 @@ export function workersFlag(command: Command): Command {
 /** What `farmFlags` adds. */
 export type FarmFlags = Pick<FarmOptions, "workers" | "redis" | "patience">;
 
+/** The flags of every command that runs a grid. */
+export interface GridFlags extends SetupFlags, FarmFlags, SampleOptions {}
+
 export function farmFlags(command: Command): Command {
   return workersFlag(command)
     .option("--redis <url>", "do the work on the workers of this Redis server (see aura worker)")
@@ -118,16 +133,18 @@ export function paramsOf({ param = [] }: StrategyFlags): Record<string, string> 
   return params;
 }
 
-/** The library's options for these flags. */
-export function setupOptions(
-  flags: SetupFlags,
-  sources: readonly string[],
-): SetupOptions & { readonly timeout?: number } {
-  const texts = (name: keyof SetupFlags): Map<string, string> =>
-    bySource(flagOf(name), (flags[name] as string[]) ?? [], sources);
-  // What is not a number is passed on as it is, for the library to refuse by name.
-  const numbers = (name: PerSourceFlag): Record<string, number> | undefined =>
-    flags[name] && Object.fromEntries(Array.from(texts(name), ([source, text]) => [source, toNumber(text)]));
+/** The library's options for `SetupFlags`, whose prices are always files. */
+export interface FlagOptions extends SetupOptions, Pick<FarmOptions, "timeout"> {
+  readonly data: Readonly<Record<string, PriceFile>>;
+}
+
+export function setupOptions(flags: SetupFlags, sources: readonly string[]): FlagOptions {
+  const texts = (name: PerSourceFlag | "data"): Map<string, string> =>
+    bySource(flagOf(name), flags[name] ?? [], sources);
+  const amounts = (name: PerSourceFlag): [string, Record<string, number | string> | undefined] => [
+    name,
+    flags[name] && Object.fromEntries(Array.from(texts(name), ([source, text]) => [source, toAmount(text)])),
+  ];
   if (sources.length > 1 && flags.data?.some((text) => !NAMED.test(text))) {
     throw new InputError(
       `the strategy has several sources, so name each file: ${sources.map((name) => `--data ${name}=FILE`).join(" ")}`,
@@ -140,18 +157,12 @@ export function setupOptions(
     data: Object.fromEntries(data),
     params: paramsOf(flags),
     ...{ from, to, fill, side, cash, timeout },
-    pip: numbers("pip"),
-    spread: numbers("spread"),
-    slippage: numbers("slippage"),
-    commission: numbers("commission"),
-    size: numbers("size"),
-    lot: numbers("lot"),
-    fee: numbers("fee"),
-    pointValue: numbers("pointValue"),
+    ...Object.fromEntries(AMOUNTS.map(amounts)),
     onNote: note,
   };
 }
 
-function toNumber(text: string): number {
-  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : (text as unknown as number);
+/** What is not a number, such as a size of 50%, goes on as text, for the library to read or to refuse by name. */
+function toAmount(text: string): number | string {
+  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
 }

@@ -26,9 +26,10 @@ export function demoCommand(program: Command): void {
 }
 
 async function action({ report = freePath() }: { readonly report?: string }): Promise<void> {
-  const [{ syntheticBars, verify }, { SWEEP }, { perform }, { reporting }, { printSweep }, { verdictLine }] =
+  const [{ syntheticBars }, { verify }, { SWEEP }, { perform }, { reporting }, { printSweep }, { verdictLine }] =
     await Promise.all([
-      import("../../index.js"),
+      import("../../data/synthetic.js"),
+      import("../../farm/verify.js"),
       import("../../api/sweep.js"),
       import("../../api/recording.js"),
       import("../../api/reporting.js"),

@@ -18,10 +18,13 @@ export function reportCommand(program: Command): void {
 }
 
 async function action(prefix: string | undefined, flags: ReportFlags): Promise<void> {
-  const [{ report, latestFinished }, { readRecord, withRegistry }, { protectRecord, reopenOptions }] =
-    await Promise.all([import("../../api/report.js"), import("../../api/records.js"), import("../reopening.js")]);
+  const [{ report }, { readRecord, latestFinished }, { protectRecord, reopenOptions }] = await Promise.all([
+    import("../../api/report.js"),
+    import("../../api/records.js"),
+    import("../reopening.js"),
+  ]);
   const { out } = flags;
-  const record = await readRecord(prefix ?? (await withRegistry(flags, latestFinished)), flags);
+  const record = await readRecord(prefix ?? latestFinished, flags);
   const { id, kind } = record;
   await withOutputs({ out }, async (files) => {
     protectRecord(files, record, flags);

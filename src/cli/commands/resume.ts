@@ -19,12 +19,12 @@ export function resumeCommand(program: Command): void {
 }
 
 async function action(id: string | undefined, flags: ResumeFlags): Promise<void> {
-  const [{ resume }, { readRecord }, { protectRecord, reopenOptions }] = await Promise.all([
+  const [{ resume }, { readRecord, latestUnfinished }, { protectRecord, reopenOptions }] = await Promise.all([
     import("../../api/resume.js"),
     import("../../api/records.js"),
     import("../reopening.js"),
   ]);
-  const record = await readRecord(id, flags);
+  const record = await readRecord(id ?? latestUnfinished, flags);
   const { out, trades, equity } = flags;
   if (out !== undefined && record.kind === "walk")
     throw new InputError(`${record.id} is a walk, and only a sweep has rows to write; drop --out`);

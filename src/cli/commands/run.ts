@@ -28,9 +28,8 @@ async function action(name: string, flags: RunFlags): Promise<void> {
   const { trades, equity, series, report } = flags;
   const result = await withOutputs({ trades, equity, series, report }, async (files) => {
     const { strategy, options } = invocation(name, flags, files);
-    const onReport = files.report?.write.bind(files.report);
     const outcome = await supervised("sets", (control) =>
-      run(strategy, { ...options, ...control, onReport, store: storeOf(flags) }),
+      run(strategy, { ...options, ...control, store: storeOf(flags) }),
     );
     if (!(files.trades || files.equity || files.series)) return outcome;
     const csv = await import("../output/csv.js");

@@ -8,7 +8,7 @@ interface RunsFlags extends RegistryFlags {
 }
 
 export function runsCommand(program: Command): void {
-  registryFlags(program.command("runs").description("list the recorded runs and sweeps, or delete some"))
+  registryFlags(program.command("runs").description("list the recorded runs, sweeps and walks, or delete some"))
     .option("--delete <id...>", "delete these records and their rows")
     .action(action);
 }

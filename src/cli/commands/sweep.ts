@@ -1,27 +1,12 @@
 import type { Command } from "commander";
-import type { SampleOptions } from "../../farm/grid/sample.js";
-import type { RankOptions } from "../../farm/sweep/ranking.js";
 import type { PboOptions } from "../../research/pbo.js";
-import {
-  type FarmFlags,
-  farmFlags,
-  farmOptions,
-  number,
-  rankFlags,
-  reportFlag,
-  type SetupFlags,
-  sampleFlags,
-  setupFlags,
-} from "../flags.js";
-import { withOutputs } from "../output/files.js";
-import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
+import { farmFlags, GRID_HELP, number, rankFlags, reportFlag, sampleFlags, setupFlags } from "../flags.js";
+import { type GridWorkFlags, withGridWork } from "../grid-work.js";
+import { recordFlags, resumably } from "../registry.js";
 
-interface SweepFlags extends SetupFlags, FarmFlags, RankOptions, SampleOptions, PboOptions, RecordFlags {
+interface SweepFlags extends GridWorkFlags, PboOptions {
   readonly out?: string;
-  readonly report?: string;
 }
-
-export const GRID_HELP = "a value, a list (0,3,11) or a range (10..200:5)";
 
 export function sweepCommand(program: Command): void {
   const command = setupFlags(
@@ -37,20 +22,12 @@ export function sweepCommand(program: Command): void {
 }
 
 async function action(name: string, flags: SweepFlags): Promise<void> {
-  const { withFarm } = await import("../../farm/farming.js");
   const { rank, top, minTrades, sample, seed, pbo, pboBlocks, out, report } = flags;
-  const settings = { rank, top, minTrades, sample, seed, pbo, pboBlocks, store: storeOf(flags) };
-  // The threads start first, so that they load while everything else does.
-  const result = await withFarm(farmOptions(flags), (pool) =>
-    withOutputs({ out, report }, async (files) => {
-      const [{ sweep }, { invocation }] = await Promise.all([import("../../api/sweep.js"), import("../invocation.js")]);
-      const { strategy, options } = invocation(name, flags, files);
-      const onReport = files.report?.write.bind(files.report);
-      const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
-      return resumably(flags, (control) =>
-        sweep(strategy, { ...options, ...control, onReport, ...settings, pool, onRows }),
-      );
-    }),
-  );
+  const settings = { rank, top, minTrades, sample, seed, pbo, pboBlocks };
+  const result = await withGridWork(name, flags, { out, report }, async (strategy, options, files) => {
+    const { sweep } = await import("../../api/sweep.js");
+    const onRows = files.out ? (await import("../output/csv.js")).rowWriter(files.out) : () => {};
+    return resumably(flags, (control) => sweep(strategy, { ...options, ...control, ...settings, onRows }));
+  });
   (await import("../output/sweep.js")).printSweep(result, flags.json);
 }

@@ -1,8 +1,6 @@
 import type { Command } from "commander";
-import type { SampleOptions } from "../../farm/grid/sample.js";
-import { type FarmFlags, farmFlags, farmOptions, type SetupFlags, sampleFlags, setupFlags } from "../flags.js";
+import { farmFlags, farmOptions, GRID_HELP, type GridFlags, sampleFlags, setupFlags } from "../flags.js";
 import { supervised } from "../interrupt.js";
-import { GRID_HELP } from "./sweep.js";
 
 export function verifyCommand(program: Command): void {
   const command = program
@@ -11,7 +9,7 @@ export function verifyCommand(program: Command): void {
   sampleFlags(farmFlags(setupFlags(command, GRID_HELP).optionsGroup("Verify:"))).action(action);
 }
 
-async function action(name: string, flags: SetupFlags & SampleOptions & FarmFlags): Promise<void> {
+async function action(name: string, flags: GridFlags): Promise<void> {
   const [{ verify }, { invocation }, { printVerify }] = await Promise.all([
     import("../../farm/verify.js"),
     import("../invocation.js"),

@@ -1,25 +1,12 @@
 import type { Command } from "commander";
-import type { SampleOptions } from "../../farm/grid/sample.js";
-import type { RankOptions } from "../../farm/sweep/ranking.js";
 import type { FoldOptions } from "../../research/folds.js";
-import {
-  type FarmFlags,
-  farmFlags,
-  farmOptions,
-  rankFlags,
-  reportFlag,
-  type SetupFlags,
-  sampleFlags,
-  setupFlags,
-} from "../flags.js";
-import { withOutputs } from "../output/files.js";
-import { type RecordFlags, recordFlags, resumably, storeOf } from "../registry.js";
-import { GRID_HELP } from "./sweep.js";
+import { farmFlags, GRID_HELP, rankFlags, reportFlag, sampleFlags, setupFlags } from "../flags.js";
+import { type GridWorkFlags, withGridWork } from "../grid-work.js";
+import { recordFlags, resumably } from "../registry.js";
 
-interface WalkFlags extends SetupFlags, FarmFlags, FoldOptions, RankOptions, SampleOptions, RecordFlags {
+interface WalkFlags extends GridWorkFlags, FoldOptions {
   readonly trades?: string;
   readonly equity?: string;
-  readonly report?: string;
 }
 
 export function walkCommand(program: Command): void {
@@ -39,21 +26,13 @@ export function walkCommand(program: Command): void {
 }
 
 async function action(name: string, flags: WalkFlags): Promise<void> {
-  const { withFarm } = await import("../../farm/farming.js");
   const { train, test, anchored, rank, minTrades, sample, seed, trades, equity, report } = flags;
-  const settings = { train, test, anchored, rank, minTrades, sample, seed, store: storeOf(flags) };
-  // The threads start first, so that they load while everything else does.
-  const result = await withFarm(farmOptions(flags), (pool) =>
-    withOutputs({ trades, equity, report }, async (files) => {
-      const [{ walk }, { invocation }] = await Promise.all([import("../../api/walk.js"), import("../invocation.js")]);
-      const { strategy, options } = invocation(name, flags, files);
-      const onReport = files.report?.write.bind(files.report);
-      const walked = await resumably(flags, (control) =>
-        walk(strategy, { ...options, ...control, onReport, ...settings, pool }),
-      );
-      (await import("../output/csv.js")).writeBooks(files, walked);
-      return walked;
-    }),
-  );
+  const settings = { train, test, anchored, rank, minTrades, sample, seed };
+  const result = await withGridWork(name, flags, { trades, equity, report }, async (strategy, options, files) => {
+    const { walk } = await import("../../api/walk.js");
+    const walked = await resumably(flags, (control) => walk(strategy, { ...options, ...control, ...settings }));
+    (await import("../output/csv.js")).writeBooks(files, walked);
+    return walked;
+  });
   (await import("../output/walk.js")).printWalk(result, flags.json);
 }

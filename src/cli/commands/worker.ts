@@ -6,7 +6,7 @@ import { note } from "../output/terminal.js";
 import { collect } from "../per-source.js";
 
 export function workerCommand(program: Command): void {
-  workersFlag(program.command("worker").description("lend this machine's threads to sweeps that use --redis"))
+  workersFlag(program.command("worker").description("lend this machine's threads to commands that use --redis"))
     .requiredOption("--redis <url>", "the server to take work from, as redis://HOST:PORT or rediss:// for TLS")
     .option("--nodes <module>", "a strategy or a module whose own nodes it may run; may repeat", collect)
     .action(action);

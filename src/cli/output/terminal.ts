@@ -1,5 +1,5 @@
 /** Users' text must not move the cursor or change colours. */
-export function plain(text: string): string {
+function plain(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }
 

@@ -1,3 +1,4 @@
+import type { MessagePort } from "node:worker_threads";
 import type { Ban } from "../work/bans.js";
 import type { FarmTask } from "../work/tasks.js";
 

@@ -10,7 +10,7 @@ import { engineFault, type TaskContext } from "../work/context.js";
 import { runHalves } from "../work/halves.js";
 import type { BatchResult, TraceResult } from "../work/tasks.js";
 import { runTraces } from "../work/trace.js";
-import type { Control, Envelope, Reply } from "./protocol.js";
+import type { Control, Envelope, Hello, Reply } from "./protocol.js";
 import { Pulse } from "./pulse.js";
 
 const REPORT_EVERY_MS = 100;
@@ -22,7 +22,7 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
   structuredClone(empty, { transfer: [empty] });
 
   const { port1, port2 } = new MessageChannel();
-  parentPort?.postMessage({ auraControl: port2 }, [port2]);
+  parentPort?.postMessage({ auraControl: port2 } satisfies Hello, [port2]);
   const control = wrap<Control>(port1 as unknown as Endpoint);
 
   return async ({ id, task, pulse: words, bans }) => {

@@ -8,7 +8,7 @@ import { codeOf, type FarmTask, type ResultOf, type TaskOptions } from "../work/
 import type { Control, Envelope, Reply } from "./protocol.js";
 import { Pulse } from "./pulse.js";
 
-export const DEFAULT_TIMEOUT_SECONDS = 10;
+const DEFAULT_TIMEOUT_SECONDS = 10;
 /** Loading compiles, so it gets this long even where a call of a node gets less. */
 const LOAD_SECONDS = 5;
 const WATCH_EVERY_MS = 100;

@@ -1,0 +1,30 @@
+import type { StoreOptions } from "../api/recording.js";
+import { type FarmOptions, withFarm } from "../farm/farming.js";
+import type { RankOptions } from "../farm/sweep/ranking.js";
+import type { Strategy } from "../strategy/strategy.js";
+import { farmOptions, type GridFlags } from "./flags.js";
+import type { Invocation } from "./invocation.js";
+import { type Outputs, withOutputs } from "./output/files.js";
+import { type RecordFlags, storeOf } from "./registry.js";
+
+/** The flags that `sweep` and `walk` share. */
+export interface GridWorkFlags extends GridFlags, RankOptions, RecordFlags {
+  readonly report?: string;
+}
+
+type Options = Invocation["options"] & FarmOptions & StoreOptions;
+
+/** Gives a sweep or a walk its threads, its output files and its strategy. The threads start first, and load meanwhile. */
+export function withGridWork<K extends string, T>(
+  name: string,
+  flags: GridWorkFlags,
+  paths: Readonly<Record<K | "report", string | undefined>>,
+  work: (strategy: Strategy, options: Options, files: Outputs<K>) => Promise<T>,
+): Promise<T> {
+  return withFarm(farmOptions(flags), (pool) =>
+    withOutputs(paths, async (files) => {
+      const { strategy, options } = (await import("./invocation.js")).invocation(name, flags, files);
+      return work(strategy, { ...options, pool, store: storeOf(flags) }, files);
+    }),
+  );
+}
