@@ -34,7 +34,15 @@ export async function reopen(record: StoredRecord, given: ReopenOptions): Promis
   const kind = kindOf(record);
   const strategy = reloadStrategy(record, given);
   const control = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const options = { ...request.options, ...control, params: request.params, data: dataInputs(record, given.data) };
+  // JSON has no Infinity, so a timeout that never ends was stored as null.
+  const endless = request.options.timeout === null && { timeout: Infinity };
+  const options = {
+    ...request.options,
+    ...endless,
+    ...control,
+    params: request.params,
+    data: dataInputs(record, given.data),
+  };
   const setup = await Setup.prepare(strategy, options);
   const sets = kind.sets(setup, options);
   return { kind, setup, sets, options, changes: inputChanges(request, requestOf(kind, setup, sets, options)) };

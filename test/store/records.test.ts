@@ -19,6 +19,13 @@ test("the library stores only when asked, and the command line unless told not t
   expect(readdirSync(store).sort()).toEqual([".gitignore", "aura.db"]);
 });
 
+test("a sweep with no time limit can be shown, replayed and reported", async () => {
+  const { cwd, store, file } = project();
+  const { id } = await sweep("sma-cross", { data: file, store, workers: 1, timeout: Infinity });
+  for (const command of [`show ${id}`, `replay ${id}`, `resume ${id}`, "report --out report.html"])
+    expect(await aura(command, { cwd }), command).toMatchObject({ code: 0, stderr: "" });
+});
+
 describe("show", () => {
   test("ranks and filters as the sweep itself would have, over several slabs", async () => {
     const { store } = project();

@@ -24,6 +24,7 @@ function resultLines(shown: Shown): string[] {
 function requestLines({ request: { strategy, data, params, options, versions } }: Shown): string[] {
   const pairs = (values: object): string =>
     Object.entries(values)
+      .filter(([, value]) => value !== null)
       .map(([name, value]) => `${name}=${value.constructor === Object ? `(${pairs(value)})` : value}`)
       .join(" ") || "none";
   const rows = [
