@@ -12,6 +12,7 @@ const PAGES = [
   "docs/determinism.md",
   "docs/registry.md",
   "docs/research.md",
+  "docs/live.md",
 ];
 
 test.each(PAGES)("the examples of %s print what it shows", (page) => runExamples(page));
@@ -23,7 +24,10 @@ test("the README's first command runs the demo", () => {
   expect(execSync(demo, { cwd: ROOT, encoding: "utf8" })).toMatch(/Synthetic prices.*ranked by sharpe.*Identical/s);
 });
 
-test.each([...PAGES, "docs/architecture.md", "docs/limits.md"])("the links of %s lead to files", (page) => {
-  const links = Array.from(readFileSync(join(ROOT, page), "utf8").matchAll(/\]\(([^)#:]+)[)#]/g), ([, path]) => path);
-  expect(links.filter((path) => !existsSync(join(ROOT, dirname(page), path)))).toEqual([]);
-});
+test.each([...PAGES, "docs/architecture.md", "docs/limits.md", "docs/failures.md"])(
+  "the links of %s lead to files",
+  (page) => {
+    const links = Array.from(readFileSync(join(ROOT, page), "utf8").matchAll(/\]\(([^)#:]+)[)#]/g), ([, path]) => path);
+    expect(links.filter((path) => !existsSync(join(ROOT, dirname(page), path)))).toEqual([]);
+  },
+);
