@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { type Layout, Rows } from "../farm/sweep/rows.js";
+import { type Layout, offsetIn, type Rows } from "../farm/sweep/rows.js";
 
 const CONDITION = /^\s*([^<>=!\s]+)\s*(<=|>=|==|!=|<|>|=)\s*(\S.*?)\s*$/s;
 
@@ -29,7 +29,7 @@ function conditionOf(layout: Layout, text: string): Condition {
   const [, name, operator, operand] = CONDITION.exec(text) ?? [];
   if (name === undefined)
     throw new InputError(`--where takes a column, a comparison and a value, such as 'trades>=30', not "${text}"`);
-  const column = new Rows(layout, 0, new Float64Array(), new Map()).offsetOf(name);
+  const column = offsetIn(layout, name);
   const choices = layout.params[column]?.choices;
   const test = TESTS[operator];
   const value = Number(operand);

@@ -14,7 +14,7 @@ export interface GridWorkFlags extends GridFlags, RankOptions, RecordFlags {
 
 type Options = Invocation["options"] & FarmOptions & StoreOptions;
 
-/** Gives a sweep or a walk its threads, its output files and its strategy. The threads start first, and load meanwhile. */
+/** Gives a sweep or a walk its threads, files and strategy. The threads start first, to load while the rest does. */
 export function withGridWork<K extends string, T>(
   name: string,
   flags: GridWorkFlags,

@@ -33,7 +33,7 @@ export interface Runner extends Pick<Farm, "workers"> {
   run<T extends FarmTask>(task: T, options?: Pick<TaskOptions, "onProgress" | "avoid">): Promise<ResultOf<T>>;
 }
 
-/** Lends `work` the caller's pool, or a farm that is closed afterwards. Entered early, it lets threads load meanwhile. */
+/** Lends `work` the caller's pool, or a farm that is closed afterwards. */
 export async function withFarm<T>(options: FarmOptions, work: (farm: Farm) => Promise<T>): Promise<T> {
   const { pool, signal, timeout } = options ?? {};
   signal?.throwIfAborted();

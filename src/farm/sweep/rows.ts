@@ -31,6 +31,16 @@ export function widthOf({ params, metrics }: Layout): number {
   return params.length + metrics.length;
 }
 
+/** Where in a row a metric or, failing that, a parameter lies. */
+export function offsetIn({ params, metrics }: Layout, name: string): number {
+  const metric = metrics.indexOf(name as MetricName);
+  const offset = metric >= 0 ? params.length + metric : params.findIndex((param) => param.name === name);
+  if (offset >= 0) return offset;
+  throw new InputError(
+    `there is no column ${name}; choose from ${[...params.map((param) => param.name), ...metrics].join(", ")}`,
+  );
+}
+
 /** Consecutive rows of a sweep, in grid order. */
 export class Rows implements Iterable<Row> {
   readonly length: number;
@@ -71,15 +81,9 @@ export class Rows implements Iterable<Row> {
     return this.errors.has(index) ? { ...row, error: this.errors.get(index) } : row;
   }
 
-  /** Where in a row a metric or, failing that, a parameter lies. */
+  /** Where in a row a column lies. */
   offsetOf(name: string): number {
-    const { params, metrics } = this.layout;
-    const metric = metrics.indexOf(name as MetricName);
-    const offset = metric >= 0 ? params.length + metric : params.findIndex((param) => param.name === name);
-    if (offset >= 0) return offset;
-    throw new InputError(
-      `there is no column ${name}; choose from ${[...params.map((param) => param.name), ...metrics].join(", ")}`,
-    );
+    return offsetIn(this.layout, name);
   }
 
   column(name: string): Float64Array {
