@@ -20,7 +20,7 @@ const LAYERS: Record<string, readonly string[]> = {
 /** These sit on top and may import anything. */
 const TOP = ["cli", "index.ts", "testing", "testing.ts"];
 
-const IMPORT = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
+const IMPORT = /(?:(?<!")\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 
 const layerOf = (file: string): string => relative("src", file).split(sep)[0];
 

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { InputError, RunError } from "../core/errors.js";
+import { plural } from "../core/limits.js";
 import { STANDARD_INPUT } from "../data/files.js";
 import { withRunner } from "../farm/farming.js";
 import { axesOf } from "../farm/grid/axis.js";
 import type { Ran, RunSummary } from "../farm/run.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
-import { plural } from "../farm/wording.js";
 import { type Content, toHtml } from "../report/document.js";
 import { runContent, runFigures } from "../report/run.js";
 import { SweepReport } from "../report/sweep.js";

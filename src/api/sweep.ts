@@ -18,9 +18,7 @@ export const SWEEP: Kind<SweepSettings & PboOptions, JudgedSweep> = {
   resumable: true,
   sets(setup, options) {
     checkSweep(setup, options);
-    const sets = setsOf(setup, options);
-    checkPbo(options, sets.count);
-    return sets;
+    return setsOf(setup, options, checkPbo(options));
   },
   execute: (setup, sets, options, checkpoints) =>
     withRunner(options, (runner) => judgeSweep(setup, sets, runner, { ...options, checkpoint: checkpoints(0) })),

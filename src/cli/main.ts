@@ -52,6 +52,9 @@ const COMMANDS = [
 ];
 for (const command of COMMANDS) command(program);
 
+// What a strategy logs must not land among the results.
+globalThis.console = new console.Console(process.stderr);
+
 // A reader that stops early, as `head` does, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") process.exitCode = report(error);

@@ -1,5 +1,3 @@
-import { formatCount } from "../core/limits.js";
-
 /** A file's own text, short enough for a one-line message. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
@@ -7,8 +5,4 @@ export function quoted(text: string): string {
 
 export function listed(texts: readonly string[]): string {
   return texts.slice(0, 8).map(quoted).join(", ") + (texts.length > 8 ? ", …" : "");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

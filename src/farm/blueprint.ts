@@ -37,7 +37,12 @@ export function blueprint(input: StrategyInput, { params, nodes, onNote }: Bluep
     : (built.where ?? (strategy.where && readFormula(strategy.where, columns)));
   let filter: Pick<Blueprint, "where" | "defaultsOnly"> = where === undefined ? {} : { where };
   if (strategy.where && where === undefined) {
-    filter = { where: new Grid(strategy, params).locate(defaults).variant >= 0, defaultsOnly: true };
+    if (new Grid(strategy, params).locate(defaults).variant < 0) {
+      throw new InputError(
+        "where is not one expression of parameters and literals alone, so the blueprint could run only at its defaults, which where rejects; give others with -p",
+      );
+    }
+    filter = { where: true, defaultsOnly: true };
     onNote?.(
       "where is not one expression of parameters and literals alone, so the blueprint runs only at its defaults",
     );

@@ -1,4 +1,3 @@
-import { formatCount } from "../core/limits.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
 // The words that errors, the terminal and reports share.
@@ -13,10 +12,6 @@ export function unitName(unit: Unit): string {
 /** For output that shows metrics by their names. */
 export function unitNotes(unit: Unit): string[] {
   return unit === "pips" ? [] : ["Results named pips are in price units, since no --pip was given."];
-}
-
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function describeParams(params: ParamValues): string {

@@ -1,7 +1,7 @@
-import { formatCount } from "../core/limits.js";
+import { formatCount, plural } from "../core/limits.js";
 import { Ranking, type RankOptions } from "../farm/sweep/ranking.js";
 import { type Layout, type Row, type Rows, widthOf } from "../farm/sweep/rows.js";
-import { plural, type Unit, unitNotes } from "../farm/wording.js";
+import { type Unit, unitNotes } from "../farm/wording.js";
 import { columnsOf } from "./columns.js";
 import { byImportance, quantityOf } from "./figures.js";
 import type { Section } from "./model.js";

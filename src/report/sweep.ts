@@ -1,11 +1,11 @@
-import { formatCount } from "../core/limits.js";
+import { formatCount, plural } from "../core/limits.js";
 import type { Runner } from "../farm/farming.js";
 import type { Axis } from "../farm/grid/axis.js";
 import type { SampleOptions } from "../farm/grid/sample.js";
 import type { Setup } from "../farm/setup.js";
 import type { RankOptions } from "../farm/sweep/ranking.js";
 import type { Layout, Rows } from "../farm/sweep/rows.js";
-import { describeFailedSet, describeParams, plural } from "../farm/wording.js";
+import { describeFailedSet, describeParams } from "../farm/wording.js";
 import type { SweepSummary } from "../research/judge.js";
 import { type Curves, traceCurves } from "./curves.js";
 import type { Content } from "./document.js";

@@ -1,6 +1,5 @@
-import { formatCount } from "../core/limits.js";
+import { formatCount, plural } from "../core/limits.js";
 import { lowerBound, type Prices } from "../core/prices.js";
-import { plural } from "../farm/wording.js";
 import { formatTime } from "../time/iso.js";
 import { toMillis } from "../time/units.js";
 import type { Pane, Series, Timeline } from "./model.js";

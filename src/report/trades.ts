@@ -1,6 +1,6 @@
-import { formatCount } from "../core/limits.js";
+import { formatCount, plural } from "../core/limits.js";
 import type { Trade } from "../farm/run.js";
-import { plural, unitName } from "../farm/wording.js";
+import { unitName } from "../farm/wording.js";
 import { toMillis } from "../time/units.js";
 import { columnsOf } from "./columns.js";
 import type { Account } from "./equity.js";

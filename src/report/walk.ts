@@ -1,5 +1,6 @@
+import { plural } from "../core/limits.js";
 import type { Setup } from "../farm/setup.js";
-import { describeFailedSet, describeParams, plural, unitNotes } from "../farm/wording.js";
+import { describeFailedSet, describeParams, unitNotes } from "../farm/wording.js";
 import type { Fold, Walked, WalkSummary } from "../research/walk-result.js";
 import { parseTime } from "../time/iso.js";
 import type { MetricName } from "../trading/metrics.js";

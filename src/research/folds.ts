@@ -1,9 +1,10 @@
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
 import { lowerBound, type Prices, type Span } from "../core/prices.js";
+import { endOf } from "../engine/timeline/source.js";
 import type { Setup } from "../farm/setup.js";
 import { formatTime } from "../time/iso.js";
-import { addSpan, NANOS_PER_MILLI, parseSpan } from "../time/units.js";
+import { addSpan, NANOS_PER_MILLI, parseSpan, spanNanos } from "../time/units.js";
 import { tradedBy } from "../trading/compile.js";
 
 export interface FoldOptions {
@@ -29,16 +30,17 @@ export function planFolds(setup: Setup, options: FoldOptions): Bounds[] {
   const [train, test] = [parseSpan(options.train, "--train"), parseSpan(options.test, "--test")];
   const traded = [...tradedPrices(setup).values()];
   const { from: start = latest(traded.map(({ time }) => time[0])), to } = setup.window;
-  const dataEnd = latest(traded.map(endOf));
+  const dataEnd = latest(traded.map(pastTheEnd));
   const end = earliest([dataEnd, to ?? dataEnd]);
   const firstTest = addSpan(start, train);
-  const stepTo = (step: number): bigint => addSpan(firstTest, test, step);
+  const stepTo = (step: number): bigint => betweenBars(addSpan(firstTest, test, step), traded);
+  const longestBar = latest(traded.map(({ barLength }) => spanNanos(barLength)));
 
   const folds: Bounds[] = [];
   for (let step = 0; ; step++) {
     const next = earliest(traded.map(({ time }) => time[lowerBound(time, stepTo(step))] ?? end));
     if (next >= end) break;
-    step = Math.max(step, stepsWithin(next - firstTest, test));
+    step = Math.max(step, stepsWithin(next - firstTest - 2n * BigInt(traded.length - 1) * longestBar, test));
     while (stepTo(step + 1) <= next) step++;
     const [testFrom, due] = [stepTo(step), stepTo(step + 1)];
     const trainFrom = options.anchored || step === 0 ? start : latest([start, addSpan(testFrom, train, -1)]);
@@ -61,8 +63,25 @@ export function labelsWithin({ time }: Prices, from: bigint, to: bigint): BigInt
   return time.subarray(lowerBound(time, from), lowerBound(time, to));
 }
 
+/**
+ * Moves a bound past any bar that it would cut. Windows select by label, so that bar's close would otherwise show
+ * the training window what another source does in the test.
+ */
+function betweenBars(bound: bigint, traded: readonly Prices[]): bigint {
+  if (traded.length === 1) return bound;
+  const pastCuts = (time: bigint): bigint =>
+    latest([
+      time,
+      ...traded.flatMap((prices) => {
+        const row = lowerBound(prices.time, time) - 1;
+        return row < 0 ? [] : endOf(prices, row);
+      }),
+    ]);
+  return traded.reduce(pastCuts, bound);
+}
+
 /** Just past the last label. A quote has no length. */
-function endOf({ time, barLength }: Prices): bigint {
+function pastTheEnd({ time, barLength }: Prices): bigint {
   const last = time[time.length - 1];
   return latest([addSpan(last, barLength), last + NANOS_PER_MILLI]);
 }

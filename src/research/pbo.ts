@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
 import { forEachBounded, type Runner } from "../farm/farming.js";
+import type { Cap } from "../farm/grid/sets.js";
 import type { Setup } from "../farm/setup.js";
 import type { Rows } from "../farm/sweep/rows.js";
 import { type Blocks, MOST_BLOCKS, sumsPerSet } from "../farm/work/blocks.js";
@@ -34,15 +35,13 @@ export interface Pbo {
   readonly overfitting: Overfitting;
 }
 
-export function checkPbo({ pbo, pboBlocks }: PboOptions, sets: number): void {
+/** Checks the options, and returns the limit that they put on the sets. */
+export function checkPbo({ pbo, pboBlocks }: PboOptions): Cap | undefined {
   if (pboBlocks !== undefined && !pbo) throw new InputError("--pbo-blocks does nothing alone; add --pbo");
   if (pboBlocks !== undefined && !(pboBlocks % 2 === 0 && pboBlocks >= 4 && pboBlocks <= MOST_BLOCKS))
     throw new InputError(`--pbo-blocks must be an even number from 4 to ${MOST_BLOCKS}, not ${pboBlocks}`);
-  if (pbo && sets > LIMITS.pboSets) {
-    throw new InputError(
-      `--pbo takes at most ${formatCount(LIMITS.pboSets)} sets, not ${formatCount(sets)}; narrow the grid, or add --sample`,
-    );
-  }
+  const refusal = `--pbo takes at most ${formatCount(LIMITS.pboSets)} sets, and there are more; narrow the grid, or draw fewer with --sample`;
+  return pbo ? { sets: LIMITS.pboSets, refusal } : undefined;
 }
 
 /** Gathers a sweep's block sums, and then cross-validates them. */

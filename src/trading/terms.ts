@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { flagOf } from "../core/shell.js";
 
 /** One value for every source, or a value for each by name. */
 export type PerSource = number | Readonly<Record<string, number>>;
@@ -146,8 +147,4 @@ function checkAmount(value: unknown, option: string, bound: "above" | "from"): n
   throw new InputError(
     `${flagOf(option)} must be a number ${bound === "above" ? "above 0" : "of 0 or more"}, not ${value}`,
   );
-}
-
-function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

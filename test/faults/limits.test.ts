@@ -101,7 +101,7 @@ describe("a blueprint", () => {
     await expect(sweep(json, { data, params: { n: "3..5" } })).rejects.toThrow(/n must stay 3; run the strategy's/);
     expect(blueprint(json)).toEqual(json);
     expect(() => blueprint(json, { params: { n: 4 } })).toThrow("n must stay 3");
-    await expect(run(blueprint(opaque, { params: { n: 4 } }), { data })).rejects.toThrow("where rejects n=4");
+    expect(() => blueprint(opaque, { params: { n: 4 } })).toThrow("which where rejects");
   });
 
   test.each(["==", "!="])("keeps the meaning of %s", (operator) => {

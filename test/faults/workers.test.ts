@@ -55,11 +55,25 @@ describe("a worker that crashes", () => {
     expect(JSON.parse(stdout).failures).toMatchObject([{ params: { n: 3 }, error: "risky#0: ran out of memory" }]);
   });
 
+  test("for one array that never stops growing fails that set, though V8 would end the process", async () => {
+    const cwd = workspace({ each: "for (const all = []; n === 3; ) all.push(1)" });
+    const { code, stdout } = await aura("sweep risky.ts --data bars.csv -p n=3,4 --workers 1 --json", { cwd });
+    expect(code).toBe(1);
+    expect(JSON.parse(stdout).failures).toMatchObject([{ params: { n: 3 }, error: "risky#0: ran out of memory" }]);
+  });
+
   test("because its sets fit only one at a time gets smaller batches", async () => {
     const create = "const all = Array.from({ length: 500 }, () => Array(1e4).fill(0));";
     const { stdout } = await withSmallHeap({ create, each: "all[0][0]++" });
     expect(JSON.parse(stdout)).toMatchObject({ sets: 4, failed: 0 });
   });
+});
+
+test("what a strategy logs goes to standard error", async () => {
+  const cwd = workspace({ top: "console.log('loaded');", each: "if (bar === 0) console.log('first bar')" });
+  const { stdout, stderr } = await aura("sweep risky.ts --data bars.csv --json", { cwd });
+  expect(JSON.parse(stdout).sets).toBe(1);
+  expect(stderr).toMatch(/loaded.*first bar/s);
 });
 
 describe("a node that never returns", () => {

@@ -212,3 +212,17 @@ describe("a walk", () => {
     await expect(walk("sma-cross", given)).rejects.toThrow("more than 10,000 folds");
   });
 });
+
+test("no fold's bound cuts a traded bar, whose close would tell of the test", async () => {
+  const closes = (count) => Array.from({ length: count }, (_, i) => 100 + (i % 7));
+  const markets = {
+    hours: bars(closes(24 * 12), { from: at("2024-01-01T09:00") }),
+    days: bars(closes(13), { step: DAY }),
+  };
+  const build = () => ({ trade: { hours: { target: 1 }, days: { target: 1 } } });
+  const both = strategy({ name: "both", sources: ["hours", "days"], build });
+  const { folds } = await walk(both, { pool, data: markets, train: "5d", test: "2d" });
+  expect(folds.map(({ testFrom }) => testFrom)).toEqual(
+    ["07", "09", "11", "13"].map((day) => `2024-01-${day}T00:00:00.000Z`),
+  );
+});

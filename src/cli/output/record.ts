@@ -1,6 +1,5 @@
 import type { Shown } from "../../api/show.js";
-import { formatCount } from "../../core/limits.js";
-import { plural } from "../../farm/wording.js";
+import { formatCount, plural } from "../../core/limits.js";
 import { judgementLines } from "./judgement.js";
 import { closingLines, metricLines, rankedLines } from "./results.js";
 import { print, table } from "./terminal.js";

@@ -1,6 +1,6 @@
 import { type RunResult, summariseRun } from "../../api/run.js";
-import { formatCount } from "../../core/limits.js";
-import { describeParams, plural } from "../../farm/wording.js";
+import { formatCount, plural } from "../../core/limits.js";
+import { describeParams } from "../../farm/wording.js";
 import { formatTime } from "../../time/iso.js";
 import { closingLines, formatMetric, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";

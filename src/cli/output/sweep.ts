@@ -1,7 +1,7 @@
 import type { Recorded } from "../../api/recording.js";
 import { RunError } from "../../core/errors.js";
-import { formatCount } from "../../core/limits.js";
-import { describeFailedSet, plural } from "../../farm/wording.js";
+import { formatCount, plural } from "../../core/limits.js";
+import { describeFailedSet } from "../../farm/wording.js";
 import type { SweepSummary } from "../../research/judge.js";
 import { judgementLines } from "./judgement.js";
 import { closingLines, rankedLines } from "./results.js";

@@ -1,7 +1,8 @@
 import { RunError } from "../../core/errors.js";
+import { plural } from "../../core/limits.js";
 import { describeDifference } from "../../farm/difference.js";
 import type { VerifyResult } from "../../farm/verify.js";
-import { describeFailedSet, describeParams, plural } from "../../farm/wording.js";
+import { describeFailedSet, describeParams } from "../../farm/wording.js";
 import { print, printJson } from "./terminal.js";
 
 /** Prints a verification's outcome, and throws unless every set was compared and none differed. */

@@ -1,6 +1,7 @@
 import { summariseWalk, type WalkResult } from "../../api/walk.js";
 import { RunError } from "../../core/errors.js";
-import { describeFailedSet, plural } from "../../farm/wording.js";
+import { plural } from "../../core/limits.js";
+import { describeFailedSet } from "../../farm/wording.js";
 import type { WalkSummary } from "../../research/walk-result.js";
 import type { MetricName } from "../../trading/metrics.js";
 import { closingLines, formatMetric, metricLines } from "./results.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
-import { formatCount, LIMITS } from "../../core/limits.js";
+import { formatCount, LIMITS, plural } from "../../core/limits.js";
 import { isNumber } from "../cells/numbers.js";
-import { counted, quoted } from "../messages.js";
+import { quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import type { Bytes } from "./bytes.js";
 import { findShape, SEPARATORS, type Shape } from "./header.js";
@@ -54,7 +54,7 @@ export function checkWidth(name: string, width: number): void {
 function checkNames(name: string, header: Row, sample: readonly Row[], line: number): void {
   if (sample.some((row) => row.slice(header.length).some(isNumber)))
     throw new InputError(
-      `${name}, from line ${line}: the rows have ${sample[0].length} cells under ${counted(header.length, "name")}; put quotes around numbers with commas, or list the columns with --columns`,
+      `${name}, from line ${line}: the rows have ${sample[0].length} cells under ${plural(header.length, "name")}; put quotes around numbers with commas, or list the columns with --columns`,
     );
 }
 

@@ -1,4 +1,4 @@
-import { counted } from "../messages.js";
+import { plural } from "../../core/limits.js";
 
 const WORDING = {
   empty: ["row", "without prices skipped"],
@@ -30,7 +30,7 @@ export class Oddities {
   list(): string[] {
     return Array.from(this.seen, ([kind, { count, first }]) => {
       const [noun, rest] = WORDING[kind];
-      return `${counted(count, noun)} ${rest}${first ? ` (${count > 1 ? "first " : ""}at ${first})` : ""}`;
+      return `${plural(count, noun)} ${rest}${first ? ` (${count > 1 ? "first " : ""}at ${first})` : ""}`;
     });
   }
 }

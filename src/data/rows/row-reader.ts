@@ -1,10 +1,11 @@
 import { InputError } from "../../core/errors.js";
+import { plural } from "../../core/limits.js";
 import { Zone } from "../../time/zone.js";
 import { isNumber, isPlaceholder, readNumber } from "../cells/numbers.js";
 import { TimeReader } from "../cells/times.js";
 import type { Batch, Row, Table } from "../file/table.js";
 import type { Layout } from "../layout/layout.js";
-import { counted, listed, quoted } from "../messages.js";
+import { listed, quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import { LocalTimes } from "./local-times.js";
 import type { Oddities } from "./oddities.js";
@@ -151,7 +152,7 @@ export class RowReader {
   private checkWidth(cells: Row, line: number): void {
     const { width, table } = this;
     if (cells.length === width) return;
-    const has = `the row has ${counted(cells.length, "cell")} where the others have ${width}`;
+    const has = `the row has ${plural(cells.length, "cell")} where the others have ${width}`;
     if (cells.slice(Math.max(width, table.header?.length ?? 0)).some((cell) => cell.trim() !== ""))
       throw this.broken(line, width, `${has}; remove the extra ones, or put quotes around numbers with commas`);
     const needed = Math.max(...this.prices, this.layout.roles.time);

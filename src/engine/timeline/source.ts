@@ -1,5 +1,5 @@
 import { BAR_FIELDS } from "../../core/definition.js";
-import type { Prices } from "../../core/prices.js";
+import type { Prices, Span } from "../../core/prices.js";
 import { addSpan, NANOS_PER_DAY, spanNanos } from "../../time/units.js";
 
 /** Later than any record. */
@@ -26,8 +26,6 @@ export class RecordedSource implements Source {
   start = 0n;
   known = 0n;
   private readonly columns: (Float64Array | undefined)[];
-  /** How much longer than its length a bar can be: a day has 25 hours when the clocks go back. */
-  private readonly stretch: bigint;
   private readonly values = new Float64Array(BAR_FIELDS.length);
 
   constructor(
@@ -37,34 +35,43 @@ export class RecordedSource implements Source {
     this.columns = BAR_FIELDS.map(
       (field) => prices.columns[field] ?? (field === "volume" ? undefined : prices.columns.mid),
     );
-    this.stretch = spanNanos(prices.barLength) >= NANOS_PER_DAY ? NANOS_PER_DAY / 24n : 0n;
     this.advance();
   }
 
   advance(): void {
-    const { time, barLength, labels } = this.prices;
-    const { stretch } = this;
+    const { time } = this.prices;
     const row = ++this.row;
     this.done = row >= this.rows;
     if (row >= time.length) {
       this.start = END_OF_TIME;
       return;
     }
-    const label = time[row];
-    // A bar that is shorter or longer than the rest, as when the clocks change, ends where its neighbour begins.
-    if (labels === "start") {
-      const end = addSpan(label, barLength);
-      this.start = label;
-      this.known = row + 1 < time.length && time[row + 1] <= end + stretch ? time[row + 1] : end;
-    } else {
-      const start = addSpan(label, barLength, -1);
-      this.start = row > 0 && time[row - 1] >= start - stretch ? time[row - 1] : start;
-      this.known = label;
-    }
+    this.start = startOf(this.prices, row);
+    this.known = endOf(this.prices, row);
   }
 
   bar(): Float64Array {
     for (let i = 0; i < this.values.length; i++) this.values[i] = this.columns[i]?.[this.row] ?? 0;
     return this.values;
   }
+}
+
+// A bar that is shorter or longer than the rest, as when the clocks change, meets its neighbour.
+
+function startOf({ time, barLength, labels }: Prices, row: number): bigint {
+  if (labels === "start") return time[row];
+  const start = addSpan(time[row], barLength, -1);
+  return row > 0 && time[row - 1] + stretchOf(barLength) >= start ? time[row - 1] : start;
+}
+
+/** When a row becomes known. */
+export function endOf({ time, barLength, labels }: Prices, row: number): bigint {
+  if (labels === "end") return time[row];
+  const end = addSpan(time[row], barLength);
+  return row + 1 < time.length && time[row + 1] - stretchOf(barLength) <= end ? time[row + 1] : end;
+}
+
+/** A day has 25 hours when the clocks go back. */
+function stretchOf(barLength: Span): bigint {
+  return spanNanos(barLength) >= NANOS_PER_DAY ? NANOS_PER_DAY / 24n : 0n;
 }

@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import type { Terms } from "../../trading/terms.js";
 import type { Grid, PointCursor } from "./grid.js";
-import { Sets } from "./sets.js";
+import { type Cap, Sets } from "./sets.js";
 
 export interface SampleOptions {
   /** Run only this many sets, drawn without replacement from those that `where` keeps. */
@@ -25,15 +25,18 @@ type Random = ReturnType<typeof xoroshiro128plus>;
 export function setsOf(
   { grid, terms }: { readonly grid: Grid; readonly terms: Terms },
   { sample, seed, onNote }: SampleOptions & { readonly onNote?: (note: string) => void },
+  cap?: Cap,
 ): Sets {
   if (sample === undefined) {
     if (seed !== undefined) throw new InputError("--seed does nothing alone; add --sample");
-    return new Sets(grid, terms);
+    return new Sets(grid, terms, undefined, cap);
   }
   if (!Number.isInteger(sample) || sample < 1 || sample > LIMITS.sampleSets)
     throw new InputError(`--sample must be a whole number from 1 to ${formatCount(LIMITS.sampleSets)}, not ${sample}`);
   if (seed !== undefined && !(Number.isInteger(seed) && seed >= 0 && seed <= LARGEST_SEED))
     throw new InputError(`--seed must be a whole number from 0 to ${formatCount(LARGEST_SEED)}, not ${seed}`);
+
+  if (cap && sample > cap.sets && grid.size > cap.sets) throw new InputError(cap.refusal);
 
   const random = xoroshiro128plus(seed ?? 1);
   // Close seeds give related first draws.

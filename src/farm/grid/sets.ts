@@ -14,6 +14,12 @@ export interface Slab {
   readonly variants: Int32Array;
 }
 
+/** A limit on the number of sets, at which counting stops. */
+export interface Cap {
+  readonly sets: number;
+  readonly refusal: string;
+}
+
 /** A grid of this many points is gone through in a moment. */
 const QUICK_POINTS = 100_000;
 const MOST_CORNERS = 1024;
@@ -29,6 +35,7 @@ export class Sets {
     readonly grid: Grid,
     terms: Terms,
     private readonly points?: () => PointCursor,
+    cap?: Cap,
   ) {
     const cursor = points?.() ?? grid.points();
     const checkers = grid.variants.map(
@@ -50,6 +57,7 @@ export class Sets {
     for (let point = 0; cursor.next(); point++) {
       if (admit(cursor.digits)) count++;
       else this.reject(point);
+      if (cap && count > cap.sets) throw new InputError(cap.refusal);
     }
     if (count === 0) {
       const what = grid.size === 1n ? describeParams(grid.paramsOf(row)) : "every point of the grid";

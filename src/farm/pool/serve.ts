@@ -21,6 +21,9 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
   const empty = new ArrayBuffer(1);
   structuredClone(empty, { transfer: [empty] });
 
+  // What a node logs must not land among the results.
+  globalThis.console = new console.Console(process.stderr);
+
   const { port1, port2 } = new MessageChannel();
   parentPort?.postMessage({ auraControl: port2 } satisfies Hello, [port2]);
   const control = wrap<Control>(port1 as unknown as Endpoint);

@@ -15,6 +15,8 @@ const WATCH_EVERY_MS = 100;
 /** How long a cancelled task has to notice before its thread is ended. */
 const GRACE_MS = 500;
 const HEAP_MB = 2048;
+/** V8 ends the whole process if one array passes about a gigabyte, so a call that takes this much is ended first. */
+const GREED_BYTES = 512 << 20;
 const MARK = "aura-worker";
 
 /** A thread died, or was ended because a node hung. */
@@ -152,10 +154,14 @@ export class Threads {
 function watch(pulse: Pulse, seconds: number, kill: AbortController): NodeJS.Timeout {
   let last = "";
   let silentMs = 0;
+  let memoryThen = 0;
   return setInterval(() => {
     const { suspect, beat } = pulse;
     silentMs = suspect && beat === last ? silentMs + WATCH_EVERY_MS : 0;
     last = beat;
+    const memory = process.memoryUsage.rss();
+    if (silentMs === 0) memoryThen = memory;
+    if (memory - memoryThen > GREED_BYTES) kill.abort(new WorkerLost("ran out of memory", "memory", suspect));
     const limit = suspect === "loading" ? Math.max(seconds, LOAD_SECONDS) : seconds;
     if (silentMs < 1000 * limit) return;
     const reason = `did not return within ${limit} s, and was stopped; if it is only slow, raise --timeout`;
