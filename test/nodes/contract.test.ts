@@ -4,11 +4,9 @@ import { describe, expect, test } from "vitest";
 import { STANDARD_NODES } from "../../src/nodes/catalog.js";
 import * as nodes from "../../src/nodes/index.js";
 
-const OPTIONS = {};
-
 test.each(STANDARD_NODES)("$name keeps the contract", (definition) => {
   expect(definition.summary).toMatch(/\.$/);
-  checkNode(Reflect.get(nodes, definition.name), OPTIONS[definition.name]);
+  checkNode(Reflect.get(nodes, definition.name));
 });
 
 const node = (create, more = {}) => defineNode({ name: "mine", inputs: [input.f64("a")], create, ...more });

@@ -4,9 +4,9 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { Smoother } from "../rolling/smoother.js";
+import { Warmup } from "../rolling/warmup.js";
 import { SKIPS_NAN } from "./prices.js";
 import { TrueRange } from "./true-range.js";
-import { Warmup } from "./warmup.js";
 
 class Adx implements Behaviour {
   private readonly range = new TrueRange();

@@ -3,7 +3,7 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Extreme } from "../rolling/extreme.js";
-import { Warmup } from "./warmup.js";
+import { Warmup } from "../rolling/warmup.js";
 
 class Aroon implements Behaviour {
   private readonly high: Extreme;

@@ -3,9 +3,9 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Smoother } from "../rolling/smoother.js";
+import { Warmup } from "../rolling/warmup.js";
 import { SKIPS_NAN } from "./prices.js";
 import { TrueRange } from "./true-range.js";
-import { Warmup } from "./warmup.js";
 
 /** Wilder's average of the true range, for a node whose first slots are high, low and close. */
 export class AverageRange {

@@ -2,34 +2,25 @@ import type { Ctx } from "../../core/ctx.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
-import { BANDS } from "./prices.js";
+import { BANDS, Bands } from "./bands.js";
 import { Deviation } from "./stddev.js";
 
 class Bollinger implements Behaviour {
   private readonly mean: RollingSum;
   private readonly deviation: Deviation;
+  private readonly bands: Bands;
 
-  constructor(
-    length: number,
-    private readonly width: number,
-  ) {
+  constructor(length: number, width: number) {
     this.mean = RollingSum.mean(length);
     this.deviation = new Deviation(length);
+    this.bands = new Bands(this.mean, this.deviation, width);
   }
 
   eval(ctx: Ctx): void {
     this.mean.push(ctx.f64(0));
     this.deviation.push(ctx.f64(0));
-    if (this.mean.full) this.report(ctx);
-  }
-
-  private report(ctx: Ctx): void {
-    const distance = this.width * this.deviation.value;
-    ctx.emit(decimals.shift(this.mean.value, distance), 0);
-    ctx.emit(this.mean.value, 1);
-    ctx.emit(decimals.shift(this.mean.value, -distance), 2);
+    if (this.mean.full) this.bands.report(ctx);
   }
 }
 

@@ -4,7 +4,7 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
 import { decimals } from "../rolling/decimals.js";
-import { Warmup } from "./warmup.js";
+import { Warmup } from "../rolling/warmup.js";
 
 class Correlation implements Behaviour {
   private readonly ab: Comoment;

@@ -4,8 +4,8 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { Extreme } from "../rolling/extreme.js";
-import { BANDS } from "./prices.js";
-import { Warmup } from "./warmup.js";
+import { Warmup } from "../rolling/warmup.js";
+import { BANDS } from "./bands.js";
 
 class Donchian implements Behaviour {
   private readonly upper: Extreme;

@@ -1,8 +1,8 @@
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { series } from "../rolling/series.js";
 import { Smoother } from "../rolling/smoother.js";
 import { SKIPS_NAN } from "./prices.js";
-import { series } from "./series.js";
 
 export const ema = define({
   name: "ema",

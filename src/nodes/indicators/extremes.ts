@@ -1,7 +1,7 @@
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Extreme } from "../rolling/extreme.js";
-import { series } from "./series.js";
+import { series } from "../rolling/series.js";
 
 export const highest = define({
   name: "highest",

@@ -3,8 +3,8 @@ import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { Ring } from "../rolling/ring.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
+import { type Step, series } from "../rolling/series.js";
 import { SKIPS_NAN } from "./prices.js";
-import { type Step, series } from "./series.js";
 
 /** The weights of exponential averages of 2 and of 30 values. */
 const FASTEST = 2 / 3;

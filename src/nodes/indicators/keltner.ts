@@ -2,11 +2,11 @@ import type { Ctx } from "../../core/ctx.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { decimals } from "../rolling/decimals.js";
 import { Smoother } from "../rolling/smoother.js";
+import { Warmup } from "../rolling/warmup.js";
 import { AverageRange } from "./atr.js";
-import { BANDS, SKIPS_NAN } from "./prices.js";
-import { Warmup } from "./warmup.js";
+import { BANDS, Bands } from "./bands.js";
+import { SKIPS_NAN } from "./prices.js";
 
 const warmup = (length: number, _width: number, atrLength: number): number => Math.max(length - 1, atrLength);
 
@@ -14,28 +14,19 @@ class Keltner implements Behaviour {
   private readonly middle: Smoother;
   private readonly range: AverageRange;
   private readonly warmup: Warmup;
+  private readonly bands: Bands;
 
-  constructor(
-    length: number,
-    private readonly width: number,
-    atrLength: number,
-  ) {
+  constructor(length: number, width: number, atrLength: number) {
     this.middle = Smoother.ema(length);
     this.range = new AverageRange(atrLength);
+    this.bands = new Bands(this.middle, this.range, width);
     this.warmup = new Warmup(warmup(length, width, atrLength));
   }
 
   eval(ctx: Ctx): void {
     this.middle.push(ctx.f64(2));
     this.range.read(ctx);
-    if (this.warmup.passed()) this.report(ctx);
-  }
-
-  private report(ctx: Ctx): void {
-    const distance = this.width * this.range.value;
-    ctx.emit(decimals.shift(this.middle.value, distance), 0);
-    ctx.emit(this.middle.value, 1);
-    ctx.emit(decimals.shift(this.middle.value, -distance), 2);
+    if (this.warmup.passed()) this.bands.report(ctx);
   }
 }
 

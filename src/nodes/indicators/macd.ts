@@ -3,8 +3,8 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Smoother } from "../rolling/smoother.js";
+import { Warmup } from "../rolling/warmup.js";
 import { SKIPS_NAN } from "./prices.js";
-import { Warmup } from "./warmup.js";
 
 const warmup = (fast: number, slow: number, signal: number): number => Math.max(fast, slow) + signal - 2;
 

@@ -5,8 +5,8 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
+import { Warmup } from "../rolling/warmup.js";
 import { tripleTypical } from "./prices.js";
-import { Warmup } from "./warmup.js";
 
 class Mfi implements Behaviour {
   private readonly inflow: RollingSum;

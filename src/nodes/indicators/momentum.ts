@@ -1,31 +1,21 @@
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
-import { Ring } from "../rolling/ring.js";
-import { type Step, series } from "./series.js";
+import { type Step, series } from "../rolling/series.js";
+import { Change } from "../signals/lag.js";
 
-class Momentum implements Step {
+class Roc implements Step {
   value = Number.NaN;
-  private readonly past: Ring;
+  private readonly change: Change;
 
-  constructor(
-    length: number,
-    private readonly relative: boolean,
-  ) {
-    this.past = new Ring(length);
+  constructor(length: number) {
+    this.change = new Change(length);
   }
 
   push(value: number): void {
-    this.value = value;
-    this.advance();
-  }
-
-  private advance(): void {
-    const { value } = this;
-    const { oldest } = this.past;
-    this.past.push(value);
-    this.value = decimals.add(value, -oldest);
-    if (this.relative) this.value = decimals.percent(this.value, oldest);
+    const { change } = this;
+    change.push(value);
+    this.value = decimals.percent(change.value, change.earlier.value);
   }
 }
 
@@ -36,7 +26,7 @@ export const momentum = define({
   args: [arg.length("length", { default: 10 })],
   ...series(
     (length) => length,
-    (length) => new Momentum(length, false),
+    (length) => new Change(length),
   ),
 });
 
@@ -47,6 +37,6 @@ export const roc = define({
   args: [arg.length("length", { default: 10 })],
   ...series(
     (length) => length,
-    (length) => new Momentum(length, true),
+    (length) => new Roc(length),
   ),
 });

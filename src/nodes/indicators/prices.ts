@@ -1,9 +1,6 @@
 import type { Ctx } from "../../core/ctx.js";
 import { decimals } from "../rolling/decimals.js";
 
-/** The outputs of a channel. */
-export const BANDS = { upper: "f64", middle: "f64", lower: "f64" } as const;
-
 /** What the summary of a recursive indicator says about NaN. */
 export const SKIPS_NAN = "A NaN gives NaN for that step and is otherwise skipped.";
 

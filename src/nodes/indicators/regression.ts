@@ -5,7 +5,7 @@ import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
 import { decimals } from "../rolling/decimals.js";
 import { UNIT } from "../rolling/variable.js";
-import { Warmup } from "./warmup.js";
+import { Warmup } from "../rolling/warmup.js";
 
 const LINE = { slope: "f64", intercept: "f64", residual: "f64" } as const;
 

@@ -1,9 +1,9 @@
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
+import { type Step, series } from "../rolling/series.js";
 import { Smoother } from "../rolling/smoother.js";
 import { SKIPS_NAN } from "./prices.js";
-import { type Step, series } from "./series.js";
 
 class Rsi implements Step {
   value = Number.NaN;

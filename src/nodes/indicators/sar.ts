@@ -3,8 +3,8 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
+import { Warmup } from "../rolling/warmup.js";
 import { SKIPS_NAN } from "./prices.js";
-import { Warmup } from "./warmup.js";
 
 /** Prices are held times `side`, so that a short reads as a long does. */
 class Sar implements Behaviour {

@@ -2,8 +2,8 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
 import { decimals } from "../rolling/decimals.js";
+import { type Step, series } from "../rolling/series.js";
 import { UNIT } from "../rolling/variable.js";
-import { type Step, series } from "./series.js";
 
 export class Deviation implements Step {
   value = Number.NaN;

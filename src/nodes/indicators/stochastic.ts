@@ -5,8 +5,8 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
+import { Warmup } from "../rolling/warmup.js";
 import { RangePosition } from "./range-position.js";
-import { Warmup } from "./warmup.js";
 
 const GRID = 1e11;
 

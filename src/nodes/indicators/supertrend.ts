@@ -3,9 +3,9 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
+import { Warmup } from "../rolling/warmup.js";
 import { AverageRange } from "./atr.js";
 import { SKIPS_NAN } from "./prices.js";
-import { Warmup } from "./warmup.js";
 
 class Supertrend implements Behaviour {
   private readonly range: AverageRange;

@@ -1,8 +1,8 @@
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { type Step, series } from "../rolling/series.js";
 import { Smoother } from "../rolling/smoother.js";
 import { SKIPS_NAN } from "./prices.js";
-import { type Step, series } from "./series.js";
 
 class Tema implements Step {
   value = Number.NaN;

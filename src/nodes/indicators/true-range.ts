@@ -3,7 +3,7 @@ import type { Behaviour } from "../../core/node.js";
 import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
-import { Warmup } from "./warmup.js";
+import { Warmup } from "../rolling/warmup.js";
 
 /** The true range of a node whose first slots are high, low and close. */
 export class TrueRange {

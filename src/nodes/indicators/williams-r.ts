@@ -3,8 +3,8 @@ import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
+import { Warmup } from "../rolling/warmup.js";
 import { RangePosition } from "./range-position.js";
-import { Warmup } from "./warmup.js";
 
 class WilliamsR implements Behaviour {
   private readonly position: RangePosition;

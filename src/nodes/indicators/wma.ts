@@ -4,8 +4,8 @@ import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
 import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
+import { type Step, series } from "../rolling/series.js";
 import { UNIT } from "../rolling/variable.js";
-import { type Step, series } from "./series.js";
 
 class Wma implements Step {
   value = Number.NaN;

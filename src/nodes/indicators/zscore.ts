@@ -2,7 +2,7 @@ import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { Comoment } from "../rolling/comoment.js";
 import { decimals } from "../rolling/decimals.js";
-import { type Step, series } from "./series.js";
+import { type Step, series } from "../rolling/series.js";
 
 class Zscore implements Step {
   value = Number.NaN;

@@ -1,12 +1,8 @@
 import type { Ctx } from "../../core/ctx.js";
 import { addDecimal, divDecimal, mulDecimal } from "../../core/decimal.js";
 import type { Node, NodeSchema } from "../../core/node.js";
-import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { binary, unary } from "./pointwise.js";
-
-const ONE = [input.f64("a")] as const;
-const TWO = [input.f64("a"), input.f64("b")] as const;
+import { binary, ONE, TWO, unary } from "./pointwise.js";
 
 const difference = binary((a, b) => addDecimal(a, -b));
 

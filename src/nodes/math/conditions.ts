@@ -6,7 +6,7 @@ import { specialise } from "../../core/specialise.js";
 import { input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
 import { demandArena, type SimdTest, simd } from "../simd/kernels.js";
-import { ternary } from "./pointwise.js";
+import { TWO, ternary } from "./pointwise.js";
 
 type Test = (a: number, b: number) => boolean;
 
@@ -39,7 +39,7 @@ function test(holds: Test, kernel: SimdTest, order?: "swapped"): () => Behaviour
   return lazy(() => specialise(testBehaviour)(holds, simd[kernel], order ? 1 : 0, demandArena));
 }
 
-const comparison = { inputs: [input.f64("a"), input.f64("b")], output: "bool" } as const;
+const comparison = { inputs: TWO, output: "bool" } as const;
 
 export const gt = define({ ...comparison, name: "gt", summary: "a > b.", create: test((a, b) => a > b, "gt") });
 

@@ -3,6 +3,11 @@ import type { Ctx } from "../../core/ctx.js";
 import { lazy } from "../../core/lazy.js";
 import type { Behaviour } from "../../core/node.js";
 import { specialise } from "../../core/specialise.js";
+import { input } from "../../stream/declare.js";
+
+/** The inputs of a function of one number, and of two. */
+export const ONE = [input.f64("a")] as const;
+export const TWO = [input.f64("a"), input.f64("b")] as const;
 
 type Unary = (a: number) => number;
 type Binary = (a: number, b: number) => number;
