@@ -43,7 +43,9 @@ test("a comoment is the double nearest to the exact one, whatever came before it
       const xs = paired ? ys.toReversed() : ys;
       const comoment = paired ? Comoment.ofPairs(length) : Comoment.ofSquares(length);
       for (let end = 1; end <= ys.length; end++) {
-        comoment.push(xs[end - 1], ys[end - 1]);
+        comoment.x.entering = xs[end - 1];
+        comoment.y.entering = ys[end - 1];
+        comoment.advance();
         if (end < length) continue;
         const expected = exactly(xs.slice(end - length, end), ys.slice(end - length, end));
         expect([comoment.value + 0, comoment.y.lead + 0]).toEqual(expected);
@@ -56,7 +58,8 @@ test.each([Number.NaN, Infinity, 1e140])("%d spoils a comoment only while it is 
   const values = Array.from({ length: 40 }, (_, i) => (i === 20 ? bad : Math.sqrt(i + 2)));
   const comoment = Comoment.ofSquares(3);
   const spoilt = values.flatMap((value, i) => {
-    comoment.pushSingle(value);
+    comoment.x.entering = value;
+    comoment.advance();
     return Number.isNaN(comoment.value) ? i : [];
   });
   expect(spoilt).toEqual([0, 1, 20, 21, 22]);

@@ -109,7 +109,9 @@ test("a comoment is the exact one, rounded once", () => {
     fc.property(fc.array(fc.tuple(value, value), { minLength: 40 }), fc.integer({ min: 1, max: 6 }), (pairs, n) => {
       const moment = Comoment.ofPairs(n);
       for (const [i, [x, y]] of pairs.entries()) {
-        moment.push(x, y);
+        moment.x.entering = x;
+        moment.y.entering = y;
+        moment.advance();
         if (i + 1 < n) continue;
         const window = pairs.slice(i + 1 - n, i + 1).map((pair) => pair.map(exact));
         const [xs, ys] = [0, 1].map((side) => total(window.map((pair) => pair[side])));

@@ -89,7 +89,8 @@ describe("ExactSum", () => {
   function sumOf(values) {
     const sum = new ExactSum();
     for (const value of values) sum.add(value);
-    return sum.rounded();
+    sum.round();
+    return sum.value;
   }
 
   test("is the double nearest to the true sum", () => {

@@ -5,10 +5,12 @@ import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { Smoother } from "../rolling/smoother.js";
 import { Warmup } from "../rolling/warmup.js";
+import { emitEach } from "./emit-each.js";
 import { SKIPS_NAN } from "./prices.js";
 import { TrueRange } from "./true-range.js";
 
 class Adx implements Behaviour {
+  private readonly lines = new Float64Array(3);
   private readonly range = new TrueRange();
   private readonly meanRange: Smoother;
   private readonly plus: Smoother;
@@ -39,16 +41,15 @@ class Adx implements Behaviour {
     if (this.range.usable) this.measure(ctx);
     const ready = !Number.isNaN(this.range.value) && this.smooth();
     if (ready) this.compare();
-    if (this.warmup.passed()) ctx.emit(ready ? this.strength.value : Number.NaN, 0);
-    if (!this.linesWarmup.passed()) return;
-    ctx.emit(ready ? this.plusDi : Number.NaN, 1);
-    ctx.emit(ready ? this.minusDi : Number.NaN, 2);
+    else this.lines.fill(Number.NaN);
+    const first = this.warmup.passed() ? 0 : 1;
+    if (this.linesWarmup.passed()) emitEach(ctx, this.lines, first);
   }
 
   /** In decimal, so that a bar that reaches equally far both ways has no direction. */
   private measure(ctx: Ctx): void {
-    this.up = decimals.add(ctx.f64(0), -this.high);
-    this.down = decimals.add(this.low, -ctx.f64(1));
+    this.up = decimals.sum.of(ctx.f64(0), -this.high);
+    this.down = decimals.sum.of(this.low, -ctx.f64(1));
     this.high = ctx.f64(0);
     this.low = ctx.f64(1);
   }
@@ -64,13 +65,16 @@ class Adx implements Behaviour {
   }
 
   private compare(): void {
-    const { plus, minus, meanRange } = this;
+    const { plus, minus, meanRange, lines } = this;
     // A bar with no range shrinks all three averages alike, and only rounding could move their ratios.
     if (this.range.value !== 0 || meanRange.decay === 0 || Number.isNaN(this.plusDi)) {
-      this.plusDi = decimals.percent(plus.value, meanRange.value);
-      this.minusDi = decimals.percent(minus.value, meanRange.value);
+      this.plusDi = decimals.percent.of(plus.value, meanRange.value);
+      this.minusDi = decimals.percent.of(minus.value, meanRange.value);
     }
-    this.strength.push(decimals.percent(Math.abs(this.plusDi - this.minusDi), this.plusDi + this.minusDi));
+    this.strength.push(decimals.percent.of(Math.abs(this.plusDi - this.minusDi), this.plusDi + this.minusDi));
+    lines[0] = this.strength.value;
+    lines[1] = this.plusDi;
+    lines[2] = this.minusDi;
   }
 }
 

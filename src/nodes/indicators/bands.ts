@@ -1,11 +1,14 @@
 import type { Ctx } from "../../core/ctx.js";
 import { decimals } from "../rolling/decimals.js";
+import { emitEach } from "./emit-each.js";
 
 /** The outputs of a channel. */
 export const BANDS = { upper: "f64", middle: "f64", lower: "f64" } as const;
 
 /** A channel whose bands lie `width` times a spread either side of its middle. */
 export class Bands {
+  private readonly lines = new Float64Array(3);
+
   constructor(
     private readonly middle: { readonly value: number },
     private readonly spread: { readonly value: number },
@@ -15,8 +18,9 @@ export class Bands {
   report(ctx: Ctx): void {
     const middle = this.middle.value;
     const distance = this.width * this.spread.value;
-    ctx.emit(decimals.shift(middle, distance), 0);
-    ctx.emit(middle, 1);
-    ctx.emit(decimals.shift(middle, -distance), 2);
+    this.lines[0] = decimals.shift.of(middle, distance);
+    this.lines[1] = middle;
+    this.lines[2] = decimals.shift.of(middle, -distance);
+    emitEach(ctx, this.lines);
   }
 }

@@ -19,7 +19,8 @@ class Bollinger implements Behaviour {
 
   eval(ctx: Ctx): void {
     this.mean.push(ctx.f64(0));
-    this.deviation.push(ctx.f64(0));
+    this.deviation.value = ctx.f64(0);
+    this.deviation.advance();
     if (this.mean.full) this.bands.report(ctx);
   }
 }

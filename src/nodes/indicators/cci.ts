@@ -42,7 +42,7 @@ class Cci implements Behaviour {
     let distances = 0;
     for (let i = 0; i < length; i++) distances += Math.abs(length * offsets[i] - total);
     // Lambert's constant, 0.015, is 3 ÷ 200.
-    ctx.emit(distances === 0 ? 0 : decimals.snap((-200 * length * total) / (3 * distances)));
+    ctx.emit(distances === 0 ? 0 : decimals.ratio.of(-200 * length * total, 3 * distances));
   }
 }
 

@@ -20,15 +20,18 @@ class Correlation implements Behaviour {
   }
 
   eval(ctx: Ctx): void {
-    this.ab.push(ctx.f64(0), ctx.f64(1));
-    this.aa.pushSingle(ctx.f64(0));
-    this.bb.pushSingle(ctx.f64(1));
+    const { ab, aa, bb } = this;
+    ab.x.entering = aa.x.entering = ctx.f64(0);
+    ab.y.entering = bb.x.entering = ctx.f64(1);
+    ab.advance();
+    aa.advance();
+    bb.advance();
     if (this.warmup.passed()) this.report(ctx);
   }
 
   private report(ctx: Ctx): void {
     const { ab, aa, bb } = this;
-    const ratio = ab.value === 0 ? 0 : decimals.snap(ab.value / (Math.sqrt(aa.value) * Math.sqrt(bb.value)));
+    const ratio = ab.value === 0 ? 0 : decimals.ratio.of(ab.value, Math.sqrt(aa.value) * Math.sqrt(bb.value));
     ctx.emit(Math.max(-1, Math.min(ratio, 1)));
   }
 }

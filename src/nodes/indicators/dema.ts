@@ -14,9 +14,9 @@ class Dema implements Step {
     this.twice = Smoother.ema(length);
   }
 
-  push(value: number): void {
+  advance(): void {
     const { once, twice } = this;
-    once.push(value);
+    once.push(this.value);
     twice.push(once.value);
     this.value = 2 * once.value - twice.value;
   }

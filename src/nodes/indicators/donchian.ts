@@ -6,8 +6,10 @@ import { decimals } from "../rolling/decimals.js";
 import { Extreme } from "../rolling/extreme.js";
 import { Warmup } from "../rolling/warmup.js";
 import { BANDS } from "./bands.js";
+import { emitEach } from "./emit-each.js";
 
 class Donchian implements Behaviour {
+  private readonly lines = new Float64Array(3);
   private readonly upper: Extreme;
   private readonly lower: Extreme;
   private readonly warmup: Warmup;
@@ -22,9 +24,10 @@ class Donchian implements Behaviour {
     this.upper.push(ctx.f64(0));
     this.lower.push(ctx.f64(1));
     if (!this.warmup.passed()) return;
-    ctx.emit(this.upper.value, 0);
-    ctx.emit(decimals.add(this.upper.value, this.lower.value) / 2, 1);
-    ctx.emit(this.lower.value, 2);
+    this.lines[0] = this.upper.value;
+    this.lines[1] = decimals.sum.of(this.upper.value, this.lower.value) / 2;
+    this.lines[2] = this.lower.value;
+    emitEach(ctx, this.lines);
   }
 }
 

@@ -23,10 +23,11 @@ class Kama implements Step {
     this.path = new RollingSum(length);
   }
 
-  push(value: number): void {
+  advance(): void {
+    const { value } = this;
     this.value = Number.NaN;
     if (!Number.isFinite(value)) return;
-    if (!Number.isNaN(this.newest)) this.path.push(Math.abs(decimals.add(value, -this.newest)));
+    if (!Number.isNaN(this.newest)) this.path.push(Math.abs(decimals.sum.of(value, -this.newest)));
     this.newest = value;
     if (this.path.full) this.adapt();
     else this.average = value;

@@ -1,5 +1,4 @@
 import type { Ctx } from "../../core/ctx.js";
-import { mulDecimal } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
@@ -26,11 +25,11 @@ class Mfi implements Behaviour {
     this.price = tripleTypical(ctx);
     if (this.first.passed()) this.count(ctx);
     const flow = inflow.value + outflow.value;
-    if (inflow.full) ctx.emit(flow === 0 ? 50 : decimals.percent(inflow.value, flow));
+    if (inflow.full) ctx.emit(flow === 0 ? 50 : decimals.percent.of(inflow.value, flow));
   }
 
   private count(ctx: Ctx): void {
-    const flow = mulDecimal(this.price, ctx.f64(3));
+    const flow = decimals.product.of(this.price, ctx.f64(3));
     const direction = Math.sign(this.price - this.previous);
     this.inflow.push(Math.max(direction, 0) * flow);
     this.outflow.push(Math.max(-direction, 0) * flow);

@@ -12,10 +12,11 @@ class Roc implements Step {
     this.change = new Change(length);
   }
 
-  push(value: number): void {
+  advance(): void {
     const { change } = this;
-    change.push(value);
-    this.value = decimals.percent(change.value, change.earlier.value);
+    change.value = this.value;
+    change.advance();
+    this.value = decimals.percent.of(change.value, change.earlier);
   }
 }
 

@@ -15,7 +15,7 @@ class Obv implements Behaviour {
     const volume = ctx.f64(1);
     const usable = Number.isFinite(close + volume);
     if (usable) {
-      this.total = decimals.add(this.total, Math.sign(close - this.close) * volume);
+      this.total = decimals.sum.of(this.total, Math.sign(close - this.close) * volume);
       this.close = close;
     }
     ctx.emit(usable ? this.total : Number.NaN);

@@ -19,7 +19,7 @@ export class RangePosition {
   read(ctx: Ctx): void {
     this.high.push(ctx.f64(0));
     this.low.push(ctx.f64(1));
-    this.height = decimals.add(ctx.f64(2), -this.low.value);
-    this.range = decimals.add(this.high.value, -this.low.value);
+    this.height = decimals.sum.of(ctx.f64(2), -this.low.value);
+    this.range = decimals.sum.of(this.high.value, -this.low.value);
   }
 }

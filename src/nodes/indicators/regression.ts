@@ -6,6 +6,7 @@ import { Comoment } from "../rolling/comoment.js";
 import { decimals } from "../rolling/decimals.js";
 import { UNIT } from "../rolling/variable.js";
 import { Warmup } from "../rolling/warmup.js";
+import { emitEach } from "./emit-each.js";
 
 const LINE = { slope: "f64", intercept: "f64", residual: "f64" } as const;
 
@@ -15,11 +16,11 @@ function gap(a: number, b: number): number {
 }
 
 class Regression implements Behaviour {
+  private readonly lines = new Float64Array(3);
   private readonly products: Comoment;
   private readonly squares: Comoment;
   private readonly warmup: Warmup;
   private firings = 0;
-  private slope = Number.NaN;
 
   constructor(
     length: number,
@@ -31,27 +32,25 @@ class Regression implements Behaviour {
   }
 
   eval(ctx: Ctx): void {
-    const x = this.onTime ? this.firings++ : ctx.f64(1);
-    this.products.push(x, ctx.f64(0));
-    this.squares.pushSingle(x);
+    const { products, squares } = this;
+    products.x.entering = squares.x.entering = this.onTime ? this.firings++ : ctx.f64(1);
+    products.y.entering = ctx.f64(0);
+    products.advance();
+    squares.advance();
     if (!this.warmup.passed()) return;
     this.fit();
-    this.report(ctx);
+    emitEach(ctx, this.lines);
   }
 
   private fit(): void {
     const { products, squares } = this;
-    this.slope = products.value === 0 ? 0 : decimals.snap(products.value / squares.value);
-  }
-
-  private report(ctx: Ctx): void {
-    const { slope } = this;
-    const { x, y, length } = this.products;
+    const slope = products.value === 0 ? 0 : decimals.ratio.of(products.value, squares.value);
+    const { x, y, length } = products;
     const meanX = this.onTime ? (length - 1) / 2 : x.entering - x.lead / (length * UNIT);
     const meanY = y.entering - y.lead / (length * UNIT);
-    ctx.emit(slope, 0);
-    ctx.emit(gap(meanY, slope * meanX), 1);
-    ctx.emit(gap(y.lead, slope * x.lead) / (length * UNIT), 2);
+    this.lines[0] = slope;
+    this.lines[1] = gap(meanY, slope * meanX);
+    this.lines[2] = gap(y.lead, slope * x.lead) / (length * UNIT);
   }
 }
 

@@ -18,14 +18,13 @@ class Rsi implements Step {
     this.loss = Smoother.wilder(length);
   }
 
-  push(value: number): void {
-    this.value = value;
+  advance(): void {
     this.measure();
     this.smooth();
   }
 
   private measure(): void {
-    this.change = decimals.add(this.value, -this.previous);
+    this.change = decimals.sum.of(this.value, -this.previous);
     if (Number.isFinite(this.value)) this.previous = this.value;
   }
 
@@ -42,7 +41,7 @@ class Rsi implements Step {
 
   private compare(): void {
     const movement = this.gain.value + this.loss.value;
-    this.index = movement === 0 ? 50 : decimals.percent(this.gain.value, movement);
+    this.index = movement === 0 ? 50 : decimals.percent.of(this.gain.value, movement);
   }
 }
 

@@ -52,8 +52,8 @@ class Sar implements Behaviour {
   }
 
   private start(): void {
-    const down = decimals.add(this.lastLow, -this.low);
-    this.side = down > 0 && down > decimals.add(this.high, -this.lastHigh) ? -1 : 1;
+    const down = decimals.sum.of(this.lastLow, -this.low);
+    this.side = down > 0 && down > decimals.sum.of(this.high, -this.lastHigh) ? -1 : 1;
     this.stop = this.lastWorst;
     this.extreme = this.best;
     this.speed = Math.min(this.step, this.limit);
@@ -75,7 +75,7 @@ class Sar implements Behaviour {
       this.speed = Math.min(this.speed + this.step, this.limit);
     }
     this.stop = Math.min(
-      decimals.shift(this.stop, this.speed * (this.extreme - this.stop)),
+      decimals.shift.of(this.stop, this.speed * (this.extreme - this.stop)),
       this.worst,
       this.lastWorst,
     );

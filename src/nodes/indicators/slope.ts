@@ -17,15 +17,12 @@ class Slope implements Step {
     this.spread = ((length * length * (length * length - 1)) / 12) * (UNIT * UNIT);
   }
 
-  push(value: number): void {
-    this.value = value;
-    this.advance();
-  }
-
-  private advance(): void {
-    const { value } = this;
-    this.trend.push(this.time++, value);
-    this.value = decimals.snap(this.trend.value / this.spread);
+  advance(): void {
+    const { trend } = this;
+    trend.x.entering = this.time++;
+    trend.y.entering = this.value;
+    trend.advance();
+    this.value = decimals.ratio.of(trend.value, this.spread);
   }
 }
 

@@ -13,14 +13,11 @@ export class Deviation implements Step {
     this.squares = Comoment.ofSquares(length);
   }
 
-  push(value: number): void {
-    this.squares.pushSingle(value);
-    this.measure();
-  }
-
-  private measure(): void {
-    const { value, length } = this.squares;
-    this.value = decimals.snap(Math.sqrt(Math.max(value, 0)) / (length * UNIT));
+  advance(): void {
+    const { squares } = this;
+    squares.x.entering = this.value;
+    squares.advance();
+    this.value = decimals.ratio.of(Math.sqrt(Math.max(squares.value, 0)), squares.length * UNIT);
   }
 }
 

@@ -6,6 +6,7 @@ import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { RollingSum } from "../rolling/rolling-sum.js";
 import { Warmup } from "../rolling/warmup.js";
+import { emitEach } from "./emit-each.js";
 import { RangePosition } from "./range-position.js";
 
 const GRID = 1e11;
@@ -16,6 +17,7 @@ function onGrid(line: number): number {
 }
 
 class Stochastic implements Behaviour {
+  private readonly lines = new Float64Array(2);
   private readonly position: RangePosition;
   private readonly warmup: Warmup;
   private readonly k: RollingSum;
@@ -32,11 +34,12 @@ class Stochastic implements Behaviour {
     const { position, k, d } = this;
     position.read(ctx);
     if (!this.warmup.passed()) return;
-    k.push(position.range === 0 ? 50 : decimals.percent(position.height, position.range));
+    k.push(position.range === 0 ? 50 : decimals.percent.of(position.height, position.range));
     if (k.full) d.push(k.value);
     if (!d.full) return;
-    ctx.emit(onGrid(k.value));
-    ctx.emit(onGrid(d.value), 1);
+    this.lines[0] = onGrid(k.value);
+    this.lines[1] = onGrid(d.value);
+    emitEach(ctx, this.lines);
   }
 }
 

@@ -33,10 +33,10 @@ class Supertrend implements Behaviour {
   }
 
   private follow(ctx: Ctx): void {
-    const middle = decimals.add(ctx.f64(0), ctx.f64(1)) / 2;
+    const middle = decimals.sum.of(ctx.f64(0), ctx.f64(1)) / 2;
     const distance = this.width * this.range.value;
-    const upper = decimals.shift(middle, distance);
-    const lower = decimals.shift(middle, -distance);
+    const upper = decimals.shift.of(middle, distance);
+    const lower = decimals.shift.of(middle, -distance);
     // A band only tightens, until a close has passed it.
     if (upper < this.upper || this.close > this.upper) this.upper = upper;
     if (lower > this.lower || this.close < this.lower) this.lower = lower;

@@ -16,9 +16,9 @@ class Tema implements Step {
     this.thrice = Smoother.ema(length);
   }
 
-  push(value: number): void {
+  advance(): void {
     const { once, twice, thrice } = this;
-    once.push(value);
+    once.push(this.value);
     twice.push(once.value);
     thrice.push(twice.value);
     this.value = 3 * (once.value - twice.value) + thrice.value;

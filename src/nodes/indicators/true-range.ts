@@ -18,7 +18,7 @@ export class TrueRange {
     const low = ctx.f64(1);
     const close = ctx.f64(2);
     this.usable = Number.isFinite(high + low + close);
-    this.value = this.usable ? decimals.add(Math.max(high, this.close), -Math.min(low, this.close)) : Number.NaN;
+    this.value = this.usable ? decimals.sum.of(Math.max(high, this.close), -Math.min(low, this.close)) : Number.NaN;
     if (this.usable) this.close = close;
   }
 }

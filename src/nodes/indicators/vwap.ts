@@ -31,12 +31,12 @@ class Vwap implements Behaviour {
     if (this.volume === 0) this.anchor(ctx);
     this.moment += ctx.f64(3) * (this.price - this.origin);
     this.volume += ctx.f64(3);
-    ctx.emit(this.moment === 0 ? this.level : decimals.shift(this.level, this.moment / (3 * this.volume)));
+    ctx.emit(this.moment === 0 ? this.level : decimals.shift.of(this.level, this.moment / (3 * this.volume)));
   }
 
   private anchor(ctx: Ctx): void {
     this.origin = this.price;
-    this.level = ctx.f64(0) === ctx.f64(1) ? ctx.f64(2) : decimals.snap(this.price / 3);
+    this.level = ctx.f64(0) === ctx.f64(1) ? ctx.f64(2) : decimals.ratio.of(this.price, 3);
   }
 }
 

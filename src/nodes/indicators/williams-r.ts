@@ -18,7 +18,7 @@ class WilliamsR implements Behaviour {
   eval(ctx: Ctx): void {
     this.position.read(ctx);
     const { height, range } = this.position;
-    if (this.warmup.passed()) ctx.emit(range === 0 ? -50 : decimals.percent(decimals.add(height, -range), range));
+    if (this.warmup.passed()) ctx.emit(range === 0 ? -50 : decimals.percent.of(decimals.sum.of(height, -range), range));
   }
 }
 

@@ -18,15 +18,12 @@ class Wma implements Step {
     this.trend = Comoment.ofPairs(length);
   }
 
-  push(value: number): void {
-    this.value = value;
-    this.advance();
-  }
-
-  private advance(): void {
-    const { value } = this;
+  advance(): void {
+    const { trend, value } = this;
     this.mean.push(value);
-    this.trend.push(this.time++, value);
+    trend.x.entering = this.time++;
+    trend.y.entering = value;
+    trend.advance();
     this.weigh();
   }
 
@@ -36,7 +33,7 @@ class Wma implements Step {
     this.value = this.mean.value;
     if (trend === 0) return;
     const weights = (length * (length + 1)) / 2;
-    const total = decimals.snap(this.value * weights + trend / (UNIT * UNIT) / length);
+    const total = decimals.ratio.of(this.value * weights + trend / (UNIT * UNIT) / length, 1);
     // Dividing whole ticks rounds once, so averages that are equal in decimal are equal here.
     const scale = scaleWithin(Math.abs(total), MAX_TICKS);
     this.value = toTicks(total, scale) / (weights * scale);

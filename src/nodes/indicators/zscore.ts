@@ -12,14 +12,11 @@ class Zscore implements Step {
     this.squares = Comoment.ofSquares(length);
   }
 
-  push(value: number): void {
-    this.squares.pushSingle(value);
-    this.measure();
-  }
-
-  private measure(): void {
-    const { value, x } = this.squares;
-    this.value = value <= 0 ? 0 : decimals.snap(x.lead / Math.sqrt(value));
+  advance(): void {
+    const { squares } = this;
+    squares.x.entering = this.value;
+    squares.advance();
+    this.value = squares.value <= 0 ? 0 : decimals.ratio.of(squares.x.lead, Math.sqrt(squares.value));
   }
 }
 

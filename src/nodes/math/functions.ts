@@ -1,9 +1,10 @@
 import type { Block } from "../../core/block.js";
 import type { Ctx } from "../../core/ctx.js";
-import { MAX_PLACES, mulDecimal, powerOfTen } from "../../core/decimal.js";
+import { MAX_PLACES, powerOfTen } from "../../core/decimal.js";
 import type { Behaviour } from "../../core/node.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
+import { decimals } from "../rolling/decimals.js";
 import { binary, ONE, TWO, ternary, unary } from "./pointwise.js";
 
 class Round implements Behaviour {
@@ -22,7 +23,7 @@ class Round implements Behaviour {
   }
 
   private apply(a: number): number {
-    const ticks = mulDecimal(Math.abs(a), this.scale);
+    const ticks = decimals.product.of(Math.abs(a), this.scale);
     return ticks < Number.MAX_SAFE_INTEGER ? (Math.sign(a) * Math.round(ticks)) / this.scale : a;
   }
 }

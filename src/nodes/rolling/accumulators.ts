@@ -6,12 +6,19 @@ const HUGE = 1e290;
 
 /** Keeps a window's sum where whole ticks in a double cannot. */
 export interface Accumulator {
-  exchange(entering: number, leaving: number): void;
-  /** The sum of a window of `length` values, over `divisor`. */
-  over(divisor: number, length: number): number;
+  /** Doubles go in and out by fields, since a call would box them. */
+  entering: number;
+  leaving: number;
+  readonly value: number;
+  exchange(): void;
+  /** Sets `value` to the sum of a window of `length` values, over `divisor`. */
+  divide(divisor: number, length: number): void;
 }
 
 export class BinarySum implements Accumulator {
+  entering = Number.NaN;
+  leaving = Number.NaN;
+  value = Number.NaN;
   private readonly modest = new ExactSum();
   private readonly huge = new ExactSum();
   private nans = 0;
@@ -20,22 +27,27 @@ export class BinarySum implements Accumulator {
   private newest = Number.NaN;
   private repeats = 0;
 
-  exchange(entering: number, leaving: number): void {
-    this.repeats = entering === this.newest ? this.repeats + 1 : 1;
-    this.newest = entering;
-    this.count(entering, 1);
-    this.count(leaving, -1);
+  exchange(): void {
+    this.repeats = this.entering === this.newest ? this.repeats + 1 : 1;
+    this.newest = this.entering;
+    this.count(1);
+    this.count(-1);
   }
 
-  over(divisor: number, length: number): number {
-    if (this.nans > 0 || (this.highs > 0 && this.lows > 0)) return Number.NaN;
-    if (this.highs + this.lows > 0) return this.highs > 0 ? Infinity : -Infinity;
+  divide(divisor: number, length: number): void {
+    if (this.nans > 0 || (this.highs > 0 && this.lows > 0)) this.value = Number.NaN;
+    else if (this.highs + this.lows > 0) this.value = this.highs > 0 ? Infinity : -Infinity;
     // Rounding n × x and then dividing by n does not always give x back.
-    if (divisor === length && this.repeats >= length) return this.newest;
-    return this.modest.rounded() / divisor + (this.huge.rounded() / divisor) * SHRINK;
+    else if (divisor === length && this.repeats >= length) this.value = this.newest;
+    else {
+      this.modest.round();
+      this.huge.round();
+      this.value = this.modest.value / divisor + (this.huge.value / divisor) * SHRINK;
+    }
   }
 
-  private count(value: number, sign: number): void {
+  private count(sign: number): void {
+    const value = sign > 0 ? this.entering : this.leaving;
     if (Math.abs(value) < HUGE) this.modest.add(sign * value);
     else if (Number.isFinite(value)) this.huge.add((sign * value) / SHRINK);
     else if (value > 0) this.highs += sign;
@@ -50,18 +62,21 @@ const BIG_SCALE = BigInt(powerOfTen(MAX_PLACES));
 const GUARD_BITS = 192n;
 
 export class BigDecimalSum implements Accumulator {
+  entering = Number.NaN;
+  leaving = Number.NaN;
+  value = Number.NaN;
   private ticks = 0n;
 
-  exchange(entering: number, leaving: number): void {
-    this.ticks += bigTicks(entering) - bigTicks(leaving);
+  exchange(): void {
+    this.ticks += bigTicks(this.entering) - bigTicks(this.leaving);
   }
 
-  over(divisor: number): number {
+  divide(divisor: number): void {
     const size = (this.ticks < 0n ? -this.ticks : this.ticks) << GUARD_BITS;
     const by = BigInt(divisor) * BIG_SCALE;
     // The last bit records a remainder, so that converting rounds as the exact quotient would.
     const quotient = Number((size / by) | (size % by === 0n ? 0n : 1n)) / Number(1n << GUARD_BITS);
-    return this.ticks < 0n ? -quotient : quotient;
+    this.value = this.ticks < 0n ? -quotient : quotient;
   }
 }
 

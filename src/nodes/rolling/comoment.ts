@@ -8,7 +8,7 @@ import { UNIT, Variable } from "./variable.js";
  * places counts as that decimal, and any other as its bits.
  *
  * A window of prices takes sums of whole ticks, and any other window error-free sums, or an estimate
- * of those while it leaves no doubt. All give the same bits, and a push is amortised O(1).
+ * of those while it leaves no doubt. All give the same bits, and a step is amortised O(1).
  */
 export class Comoment {
   /** Times UNIT². NaN until the window is full, and while it holds a NaN or a value past 1e130. */
@@ -16,9 +16,6 @@ export class Comoment {
   readonly x: Variable;
   readonly y: Variable;
   private head = 0;
-  /** Fields, so that `push` is small enough for V8 to inline, and boxes nothing. */
-  private nextX = Number.NaN;
-  private nextY = Number.NaN;
 
   private form: "filling" | "ticks" | "sums" | "estimate" = "filling";
   private tickProducts = 0;
@@ -29,7 +26,7 @@ export class Comoment {
   private readonly products = new ProductSum();
   private readonly size = new ProductSum();
   private readonly result = new ProductSum();
-  /** Pushes until the window is next looked at for a quicker form. */
+  /** Steps until the window is next looked at for a quicker form. */
   private patience: number;
 
   private constructor(
@@ -52,22 +49,9 @@ export class Comoment {
     return new Comoment(length, false);
   }
 
-  push(x: number, y: number): void {
-    this.nextX = x;
-    this.nextY = y;
-    this.advance();
-  }
-
-  /** For `ofSquares`. */
-  pushSingle(value: number): void {
-    this.nextY = value;
-    this.advance();
-  }
-
-  private advance(): void {
+  /** Takes in `x.entering` and `y.entering`, which are one field for `ofSquares`. Arguments would be boxed. */
+  advance(): void {
     const { x, y, head } = this;
-    x.entering = this.nextX;
-    y.entering = this.nextY;
     x.leaving = x.window[head];
     y.leaving = y.window[head];
     x.window[head] = x.entering;

@@ -1,64 +1,49 @@
-import { addDecimal, snap } from "../../core/decimal.js";
+import { addDecimal, mulDecimal, snap } from "../../core/decimal.js";
 
 /**
- * `addDecimal` and `snap` for steps too long for V8 to inline whole. A double is
- * boxed when it crosses a call, so the work reads and writes fields, behind methods small enough to be
- * inlined nearly always.
+ * A function of two doubles that boxes neither. V8 boxes a double that crosses a call, and inlines only so much
+ * into one step. `of` is small enough to be inlined always, and `work`, whose call every operation shares, is not
+ * inlined at all. Nothing is kept between calls, so a thread's nodes share one instance.
  */
-class Decimals {
-  private a = Number.NaN;
-  private b = Number.NaN;
+class Operation {
+  a = Number.NaN;
+  b = Number.NaN;
 
-  /** a + b, exact in decimal. */
-  add(a: number, b: number): number {
+  /** `work` leaves its result in `a`. */
+  constructor(private readonly work: (this: Operation) => void) {}
+
+  of(a: number, b: number): number {
     this.a = a;
     this.b = b;
-    this.addFields();
+    this.work();
     return this.a;
-  }
-
-  /** The short decimal within rounding of `value`, or else `value`. */
-  snap(value: number): number {
-    this.a = value;
-    this.snapField();
-    return this.a;
-  }
-
-  /** `level` + `distance`, landing exactly on a price that it is within rounding of. */
-  shift(level: number, distance: number): number {
-    this.a = level;
-    this.b = distance;
-    this.shiftFields();
-    return this.a;
-  }
-
-  /** `part` as a percentage of `whole`, exact where that is a short decimal; 0 of a whole of 0. */
-  percent(part: number, whole: number): number {
-    this.a = part;
-    this.b = whole;
-    this.percentFields();
-    return this.a;
-  }
-
-  private addFields(): void {
-    this.a = addDecimal(this.a, this.b);
-  }
-
-  private snapField(): void {
-    this.a = snap(this.a);
-  }
-
-  private shiftFields(): void {
-    if (this.b === 0) return;
-    this.a += this.b;
-    this.snapField();
-  }
-
-  private percentFields(): void {
-    this.a = this.b === 0 ? 0 : (100 * this.a) / this.b;
-    this.snapField();
   }
 }
 
-/** It keeps nothing between calls, so every node of a thread can share it. */
-export const decimals = new Decimals();
+/** Decimal arithmetic for steps too long for V8 to inline whole. */
+export const decimals = {
+  /** a + b, exact in decimal. */
+  sum: new Operation(function () {
+    this.a = addDecimal(this.a, this.b);
+  }),
+
+  /** a × b, exact in decimal. */
+  product: new Operation(function () {
+    this.a = mulDecimal(this.a, this.b);
+  }),
+
+  /** a ÷ b, or the short decimal within rounding of that. */
+  ratio: new Operation(function () {
+    this.a = snap(this.a / this.b);
+  }),
+
+  /** The level a moved by b, landing exactly on a price that it is within rounding of. */
+  shift: new Operation(function () {
+    if (this.b !== 0) this.a = snap(this.a + this.b);
+  }),
+
+  /** a as a percentage of b, exact where that is a short decimal; 0 if b is 0. */
+  percent: new Operation(function () {
+    this.a = this.b === 0 ? 0 : snap((100 * this.a) / this.b);
+  }),
+};

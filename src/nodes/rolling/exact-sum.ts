@@ -6,7 +6,9 @@ export class ExactSum {
   /** Smallest first. */
   readonly partials: number[] = [0.5];
   count = 0;
-  /** Carries a double into `absorb` and out of `collapse`: they are too long to inline, and a call would box it. */
+  /** The nearest double, as of the last `round`. */
+  value = Number.NaN;
+  /** Carries a double into `absorb`, which is too long to inline: a call would box it. */
   private operand = 0.5;
 
   clear(): void {
@@ -16,12 +18,6 @@ export class ExactSum {
   add(value: number): void {
     this.operand = value;
     this.absorb();
-  }
-
-  /** The double nearest to the sum, whatever order built it. */
-  rounded(): number {
-    this.collapse();
-    return this.operand;
   }
 
   private absorb(): void {
@@ -40,7 +36,8 @@ export class ExactSum {
     this.count = kept;
   }
 
-  private collapse(): void {
+  /** Sets `value` to the double nearest to the sum, whatever order built it. */
+  round(): void {
     const { partials } = this;
     let i = this.count;
     let sum = 0;
@@ -55,6 +52,6 @@ export class ExactSum {
       const other = sum + 2 * error;
       if (other - sum === 2 * error) sum = other;
     }
-    this.operand = sum;
+    this.value = sum;
   }
 }

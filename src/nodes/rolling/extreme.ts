@@ -34,10 +34,11 @@ export class Extreme {
 
   push(value: number): void {
     this.value = value;
-    this.admit();
+    this.advance();
   }
 
-  private admit(): void {
+  /** `push` for an input that is in `value` already. */
+  advance(): void {
     const { peaks, times, mask, length, now } = this;
     const peak = this.sign * this.value;
     let { front, back } = this;

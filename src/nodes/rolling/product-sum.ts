@@ -5,17 +5,10 @@ export const SPLITTER = 134_217_729;
 
 /** An error-free sum that also takes products. Operands are sums too, so no double crosses a call. */
 export class ProductSum extends ExactSum {
-  /** The nearest double, as of the last `round`. */
-  value = Number.NaN;
-
   /** Becomes one double. */
   set(value: number): void {
     this.partials[0] = value;
     this.count = 1;
-  }
-
-  round(): void {
-    this.value = this.rounded();
   }
 
   addSum(other: ExactSum, sign: number): void {

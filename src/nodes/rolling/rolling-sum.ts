@@ -125,10 +125,17 @@ export class RollingSum {
     else this.patience--;
 
     if (long && !(this.fallback instanceof BinarySum)) this.refill(new BinarySum());
-    else if (this.fallback && this.patience > 0) this.fallback.exchange(entering, this.value);
+    else if (this.fallback && this.patience > 0) this.exchange(this.fallback, cell);
     else this.retune();
     const { fallback, divisor } = this;
-    this.value = fallback ? fallback.over(divisor, this.length) : this.ticks / (divisor * this.scale);
+    fallback?.divide(divisor, this.length);
+    this.value = fallback ? fallback.value : this.ticks / (divisor * this.scale);
+  }
+
+  private exchange(fallback: Accumulator, cell: number): void {
+    fallback.entering = this.ring[cell];
+    fallback.leaving = this.value;
+    fallback.exchange();
   }
 
   /** Finds the coarsest scale for a window of short decimals. */
@@ -149,7 +156,11 @@ export class RollingSum {
 
   private refill(fallback: Accumulator): void {
     const { ring, head, count } = this;
-    for (let age = count; age > 0; age--) fallback.exchange(ring[(head - age + ring.length) % ring.length], 0);
+    fallback.leaving = 0;
+    for (let age = count; age > 0; age--) {
+      fallback.entering = ring[(head - age + ring.length) % ring.length];
+      fallback.exchange();
+    }
     this.fallback = fallback;
     this.scale = Number.NaN;
   }

@@ -5,21 +5,24 @@ import { Warmup } from "./warmup.js";
 
 /** The arithmetic of an indicator with one input and one output. */
 export interface Step {
-  push(value: number): void;
-  readonly value: number;
+  /** The input before `advance`, and the result after it. A double passed in a call would be boxed. */
+  value: number;
+  advance(): void;
 }
 
 function stepBehaviour(step: Step, warmup: Warmup): Behaviour {
   return {
     eval(ctx) {
-      step.push(ctx.f64(0));
+      step.value = ctx.f64(0);
+      step.advance();
       if (warmup.passed()) ctx.emit(step.value);
     },
     kernel(block) {
       const source = block.input(0);
       const out = block.output();
       for (let i = block.from, { to } = block; i < to; i++) {
-        step.push(source[i]);
+        step.value = source[i];
+        step.advance();
         out[i] = step.value;
       }
       block.emitFrom(warmup.firstOf(block));

@@ -30,7 +30,8 @@ export class Smoother {
     this.advance();
   }
 
-  private advance(): void {
+  /** `push` for an input that is in `value` already. */
+  advance(): void {
     // This form is exact both for a constant input and for a length of 1.
     const next = this.value + this.decay * (this.average - this.value);
     if (Number.isFinite(next)) {

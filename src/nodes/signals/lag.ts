@@ -1,6 +1,6 @@
+import { addDecimal } from "../../core/decimal.js";
 import { arg, input } from "../../stream/declare.js";
 import { define } from "../../stream/define.js";
-import { decimals } from "../rolling/decimals.js";
 import { Ring } from "../rolling/ring.js";
 import { type Step, series } from "../rolling/series.js";
 
@@ -12,24 +12,27 @@ class Lag implements Step {
     this.past = new Ring(length);
   }
 
-  push(value: number): void {
-    this.value = this.past.oldest;
-    this.past.push(value);
+  advance(): void {
+    const { oldest } = this.past;
+    this.past.push(this.value);
+    this.value = oldest;
   }
 }
 
-/** The value less the one `length` pushes ago. */
+/** The value less the one `length` steps ago. */
 export class Change implements Step {
   value = Number.NaN;
-  readonly earlier: Lag;
+  earlier = Number.NaN;
+  private readonly past: Ring;
 
   constructor(length: number) {
-    this.earlier = new Lag(length);
+    this.past = new Ring(length);
   }
 
-  push(value: number): void {
-    this.earlier.push(value);
-    this.value = decimals.add(value, -this.earlier.value);
+  advance(): void {
+    this.earlier = this.past.oldest;
+    this.past.push(this.value);
+    this.value = addDecimal(this.value, -this.earlier);
   }
 }
 
