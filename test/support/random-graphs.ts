@@ -1,8 +1,12 @@
 import * as aura from "aura-sim";
 import fc from "fast-check";
+import { STANDARD_NODES } from "../../src/nodes/catalog.js";
+import { Stream } from "../../src/stream/handles.js";
 
-// To cover another node, source or kind of order, add a line to one of these tables. Each entry is given `pick`,
-// whose functions each draw a stream made so far, or an argument.
+// Every standard node is drawn, from the catalog. To cover another source or kind of order, add a line to one of
+// these tables. Each entry is given `pick`, whose functions each draw a stream made so far, or an argument.
+
+const LONGEST = 30;
 
 /** Streams that exist before any node does. */
 export const LEAVES = {
@@ -36,38 +40,43 @@ export const together = aura.defineNode({
 
 /** Nodes that need several sources to be of interest. */
 const JOINS = {
-  together: (pick) => together(pick.number(), pick.number()),
+  meanTogether: (pick) => together(pick.number(), pick.number()),
 };
 
-/** Nodes that give a number. */
-export const NUMBERS = {
-  sma: (pick) => aura.sma(pick.number(), pick.length()),
-  add: (pick) => aura.add(pick.number(), pick.operand()),
-  sub: (pick) => aura.sub(pick.number(), pick.operand()),
-  mul: (pick) => aura.mul(pick.number(), pick.operand()),
-  div: (pick) => aura.div(pick.number(), pick.operand()),
-  sign: (pick) => aura.sign(pick.number()),
-  cross: (pick) => aura.cross(pick.number(), pick.operand()),
-  max: (pick) => aura.max(pick.number(), pick.operand()),
-  round: (pick) => aura.round(pick.number(), 3),
-  select: (pick) => aura.select(pick.condition(), pick.number(), pick.operand()),
-  filter: (pick) => aura.filter(pick.number(), pick.condition()),
-  together: (pick) => aura.together(pick.number(), pick.number()).b,
-  change: (pick) => aura.change(pick.number(), pick.length()),
-  barsSince: (pick) => aura.barsSince(pick.condition()),
-  valueWhen: (pick) => aura.valueWhen(pick.condition(), pick.operand()),
-  timeOfDay: (pick) => aura.timeOfDay(pick.bars.time),
-  delay: (pick) => aura.delay(pick.number()),
+/** Values for text arguments, by name. Any other keeps its default. */
+const TEXTS = { zone: ["UTC", "America/New_York"], offset: ["", "17h"] };
+
+function drawInput(pick, { fields, kind }, slot) {
+  if (fields) return pick.bundle();
+  if (kind === "timestamp") return pick.bundle().time;
+  if (kind === "bool") return pick.condition();
+  // Only later inputs may be constants, so that most nodes keep firing.
+  return slot === 0 ? pick.number() : pick.operand();
+}
+
+function drawArg(pick, { name, type, min = -Infinity, max = Infinity, default: usual }) {
+  if (type === "text") return pick.among(TEXTS[name] ?? [usual]);
+  // A parameter will do only if every value in `grids` is within bounds.
+  if (type === "int" && min <= 1 && max >= LONGEST) return pick.length();
+  const samples = type === "int" ? [usual, 0, 2, 3, 7] : [usual, 0, 0.5, 2];
+  return pick.among(samples.filter((value) => value >= min && value <= max));
+}
+
+function drawCall({ name, inputs, args }) {
+  const node = Reflect.get(aura, name);
+  return (pick) =>
+    node(...inputs.map((input, slot) => drawInput(pick, input, slot)), ...args.map((arg) => drawArg(pick, arg)));
+}
+
+const STANDARD = Object.fromEntries(STANDARD_NODES.map((definition) => [definition.name, drawCall(definition)]));
+
+/** What the executors treat specially: sparse lanes, vector kernels and loops. These are drawn more often. */
+const FAVOURED = {
+  ...Object.fromEntries(["sma", "cross", "gt", "filter", "together", "delay"].map((name) => [name, STANDARD[name]])),
   feedback: (pick) => aura.feedback(0, (last) => aura.div(aura.add(last, pick.number()), 2)),
 };
 
-/** Nodes that give a condition. */
-export const CONDITIONS = {
-  gt: (pick) => aura.gt(pick.number(), pick.operand()),
-  crossAbove: (pick) => aura.crossAbove(pick.number(), pick.operand()),
-  and: (pick) => aura.and(pick.condition(), aura.not(pick.condition())),
-  lt: (pick) => aura.lt(pick.number(), pick.operand()),
-};
+const NODES = { ...STANDARD, ...FAVOURED, ...JOINS };
 
 const crossing = (pick) => {
   const stream = pick.number();
@@ -82,27 +91,29 @@ export const ORDERS = {
   rules: (pick) => ({ enterLong: pick.condition(), exitLong: pick.condition(), enterShort: pick.condition() }),
 };
 
-const step = (...tables) =>
+const step = (table) =>
   fc.record({
-    name: fc.constantFrom(...tables.flatMap(Object.keys)),
+    name: fc.constantFrom(...Object.keys(table)),
     draws: fc.array(fc.nat(99), { minLength: 6, maxLength: 6 }),
   });
 
+const nodeSteps = fc.oneof({ arbitrary: step(STANDARD), weight: 2 }, step(FAVOURED));
+
 /** A graph as plain data, so that a counterexample prints and shrinks. `strategyOf` builds it. */
 export const graphs = fc.record({
-  steps: fc.array(step(NUMBERS, CONDITIONS), { maxLength: 12, size: "max" }),
+  steps: fc.array(nodeSteps, { maxLength: 12, size: "max" }),
   orders: step(ORDERS),
 });
 
 /** The same over the sources `bars`, `other` and `quotes`, all of them traded. */
 export const wideGraphs = fc.record({
   leaves: fc.subarray(Object.keys(MORE_LEAVES)),
-  steps: fc.array(fc.oneof(step(NUMBERS, CONDITIONS), step(JOINS)), { maxLength: 10, size: "max" }),
+  steps: fc.array(fc.oneof({ arbitrary: nodeSteps, weight: 3 }, step(JOINS)), { maxLength: 10, size: "max" }),
   orders: step(ORDERS),
   trade: fc.record({ other: step(ORDERS), quotes: step(ORDERS) }),
 });
 
-const lengths = fc.uniqueArray(fc.integer({ min: 1, max: 30 }), { minLength: 1, maxLength: 3 });
+const lengths = fc.uniqueArray(fc.integer({ min: 1, max: LONGEST }), { minLength: 1, maxLength: 3 });
 
 /** Values for the parameters that every such strategy has. */
 export const grids = fc.record({ a: lengths, b: lengths, level: fc.subarray([0, 1.2, 7.5], { minLength: 1 }) });
@@ -117,12 +128,14 @@ export function strategyOf({ steps, orders, leaves = [], trade = undefined }) {
       const numbers = Object.values(LEAVES).map((leaf) => leaf(bars));
       numbers.push(...leaves.map((leaf) => MORE_LEAVES[leaf](sources)));
       const conditions = [aura.gt(bars.close, bars.open), aura.lt(bars.close, bars.open)];
+      const bundles = [bars, aura.resample(bars, "4h"), trade ? sources.other : bars];
       const plot = {};
       const picker = (draws) => {
         let drawn = 0;
         const from = (list) => list[draws[drawn++ % draws.length] % list.length];
         return {
-          bars,
+          among: from,
+          bundle: () => from(bundles),
           number: () => from(numbers),
           operand: () => from([...numbers, level, 0, 1.2]),
           condition: () => from(conditions),
@@ -131,10 +144,12 @@ export function strategyOf({ steps, orders, leaves = [], trade = undefined }) {
         };
       };
       for (const [i, { name, draws }] of steps.entries()) {
-        const [table, made] = name in CONDITIONS ? [CONDITIONS, conditions] : [{ ...NUMBERS, ...JOINS }, numbers];
-        // Plotted, so that no node is dropped as unused.
-        plot[`${name}${i}`] = table[name](picker(draws));
-        made.push(plot[`${name}${i}`]);
+        const made = NODES[name](picker(draws));
+        for (const [output, stream] of made instanceof Stream ? [["", made]] : Object.entries(made)) {
+          // Plotted, so that no node is dropped as unused.
+          plot[`${name}${i}${output}`] = stream;
+          (stream.kind === "bool" ? conditions : numbers).push(stream);
+        }
       }
       const place = ({ name, draws }) => ORDERS[name](picker(draws));
       const others = Object.entries(trade ?? {}).map(([source, drawn]) => [source, place(drawn)]);
