@@ -1,8 +1,7 @@
 export * from "./indicators/index.js";
 export { add, div, mul, sign, sub } from "./math/arithmetic.js";
 export { and, eq, ge, gt, le, lt, ne, not, or, select } from "./math/conditions.js";
-export { abs, clamp, floor, max, min, neg, round } from "./math/functions.js";
-export { exp, log, pow, sqrt } from "./math/powers.js";
+export { abs, clamp, exp, floor, log, max, min, neg, pow, round, sqrt } from "./math/functions.js";
 export { cross, crossAbove, crossBelow } from "./signals/cross.js";
 export { delay, feedback } from "./signals/delay.js";
 export { barsSince, valueWhen } from "./signals/events.js";

@@ -7,6 +7,8 @@ import { define } from "../../stream/define.js";
 import { decimals } from "../rolling/decimals.js";
 import { binary, ONE, TWO, ternary, unary } from "./pointwise.js";
 
+export { exp, log, pow, sqrt } from "./powers.js";
+
 class Round implements Behaviour {
   constructor(private readonly scale: number) {}
 
