@@ -2,7 +2,7 @@ import type { Prices, Rows } from "aura-sim";
 import { aura } from "./support/built.js";
 import { type Context, inProject } from "./support/context.js";
 import { donchianBreakout, pairs, type Result, rsiReversion } from "./support/example-loops.js";
-import { race } from "./support/race.js";
+import { race, target } from "./support/race.js";
 import { COSTS } from "./support/workload.js";
 
 interface Example {
@@ -61,7 +61,7 @@ export default async function examples({ scale }: Context): Promise<void> {
       checkAgreement(name, rows, loop());
 
       const work = sets.length * bars;
-      await race<unknown>(
+      const [, swept] = await race<unknown>(
         `${name}, ${sets.length} sets on ${bars} synthetic hourly bars; each set's trades, netPips and drawdown agree`,
         [
           { name: "hand-written JavaScript, four metrics", work, run: loop },
@@ -69,6 +69,7 @@ export default async function examples({ scale }: Context): Promise<void> {
         ],
         { rounds: scale(3, 1) },
       );
+      target("the sweep's time over the loop's", swept.ratio, { atMost: 1 });
     }
   } finally {
     await pool.close();

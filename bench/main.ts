@@ -5,6 +5,7 @@ import { type Section, withContext } from "./support/context.js";
 /** To add a section, write a file whose default export is a `Section`, and list it here. */
 const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   sim: () => import("./sim.js"),
+  garbage: () => import("./garbage.js"),
   executor: () => import("./executor.js"),
   farm: () => import("./farm.js"),
   "user-node": () => import("./user-node.js"),

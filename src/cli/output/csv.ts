@@ -39,12 +39,10 @@ export function rowWriter(file: OutputFile): (rows: Rows, admit?: (position: num
     const positions = admit ? all.filter((position) => admit(position)) : all;
     writeLines(file, positions.length, (index) => {
       const position = positions[index];
-      let line = "";
-      for (let i = 0; i < width; i++) {
-        const value = cells[position * width + i];
-        line += `${choices[i]?.[value] ?? (Number.isNaN(value) ? "" : value)},`;
-      }
-      return line + cell(errors.get(first + position));
+      const at = position * width;
+      const params = choices.map((texts, i) => `${texts?.[cells[at + i]] ?? cells[at + i]},`).join("");
+      const metrics = cells.subarray(at + choices.length, at + width).join();
+      return `${params}${metrics.replaceAll("NaN", "")},${cell(errors.get(first + position))}`;
     });
   };
 }
