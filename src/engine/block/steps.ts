@@ -89,6 +89,24 @@ class Tie {
     else storage.values[this.at] = this.column.newest;
     storage.cycles[this.at++] = cycle;
   }
+
+  /** An output that kept pace with a source, once warm, borrows its cycles, so that consumers need no aligning. */
+  close(leader: Lane | undefined): void {
+    const { lane, at: count } = this;
+    const { cycles, wide } = lane.storage;
+    if (!leader?.borrowsCycles || !endsWith(leader, cycles, count)) {
+      lane.close(0, count, cycles);
+      return;
+    }
+    if (count < leader.to) wide.copyWithin(leader.to - count, 0, count);
+    lane.close(leader.to - count, leader.to, leader.cycles);
+  }
+}
+
+function endsWith({ cycles, to }: Lane, last: Int32Array, count: number): boolean {
+  if (count === 0 || count > to) return false;
+  for (let i = 0; i < count; i++) if (cycles[to - count + i] !== last[i]) return false;
+  return true;
 }
 
 const UNWATCHED = new Int32Array(1);
@@ -128,11 +146,7 @@ export class CircuitRunner implements Runner {
     } else {
       this.stepMerged(block.start, block.end);
     }
-    for (const { lane, at } of drains) {
-      // An output that kept pace with a source borrows its cycles, so that consumers need no aligning.
-      const inStep = leader?.borrowsCycles && leader.from === 0 && at === leader.to;
-      lane.close(0, at, inStep ? leader.cycles : lane.storage.cycles);
-    }
+    for (const drain of drains) drain.close(leader);
   }
 
   /** An input that emitted in every cycle in which any did, if that is plain to see. */
@@ -143,7 +157,7 @@ export class CircuitRunner implements Runner {
       if (leader && lane.cycles !== leader.cycles) return undefined;
       if (!leader || lane.from < leader.from) leader = lane;
     }
-    return this.stepAlone && leader;
+    return leader;
   }
 
   private stepMerged(start: number, end: number): void {

@@ -70,8 +70,8 @@ export class Coordinator {
       this.undealt -= slab.count - open.missing;
       this.meter.finish(slab, slab.count - open.missing);
       this.flush();
-      for (const [variant, missing] of missingByVariant(slab, open)) {
-        const pending = [missing];
+      for (const [variant, missing] of missingByVariant(slab, open, this.tilers.length).entries()) {
+        const pending = missing.length > 0 ? [missing] : [];
         for (let positions = pending.pop(); positions; positions = pending.pop()) {
           if (positions.length > this.batchSize(variant, runner.workers)) {
             pending.push(...this.tilers[variant].split(positions, slab.rows).reverse());
@@ -128,14 +128,13 @@ export class Coordinator {
   }
 }
 
-function missingByVariant({ count, variants }: Slab, { done }: OpenSlab): [number, Int32Array][] {
-  const groups: number[][] = [];
-  for (let position = 0; position < count; position++) {
-    if (done[position]) continue;
-    groups[variants[position]] ??= [];
-    groups[variants[position]].push(position);
-  }
-  return groups.flatMap((positions, variant): [number, Int32Array][] => [[variant, Int32Array.from(positions)]]);
+function missingByVariant({ count, variants }: Slab, { done }: OpenSlab, kinds: number): Int32Array[] {
+  const counts = new Int32Array(kinds);
+  for (let position = 0; position < count; position++) counts[variants[position]] += 1 - done[position];
+  const groups = Array.from(counts, (size) => new Int32Array(size));
+  for (let position = count - 1; position >= 0; position--)
+    if (!done[position]) groups[variants[position]][--counts[variants[position]]] = position;
+  return groups;
 }
 
 function gather(rows: Float64Array, width: number, positions: Int32Array): Float64Array {
