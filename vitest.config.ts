@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -12,6 +13,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/seed.ts",
+    // Many tests wait on other processes, so even two cores can run two files at once.
+    maxWorkers: Math.max(2, availableParallelism() >> 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

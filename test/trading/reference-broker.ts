@@ -92,7 +92,8 @@ class Book {
       const heard = Array.isArray(values) && (started || !RULES.includes(key));
       if (heard) this.said[key] = values[row] ?? this.said[key];
     }
-    return ["target", ...RULES].some((key) => this.said[key] !== before[key]);
+    // A rule that has not emitted is false.
+    return this.said.target !== before.target || RULES.some((key) => !this.said[key] !== !before[key]);
   }
 
   /** The target to order now, if any. */

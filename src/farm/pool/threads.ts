@@ -16,7 +16,7 @@ const WATCH_EVERY_MS = 100;
 const GRACE_MS = 500;
 const HEAP_MB = 2048;
 /** V8 ends the whole process if one array passes about a gigabyte, so a call that takes this much is ended first. */
-const GREED_BYTES = 512 << 20;
+const GREED_BYTES = 384 << 20;
 const MARK = "aura-worker";
 
 /** A thread died, or was ended because a node hung. */
@@ -160,7 +160,8 @@ function watch(pulse: Pulse, seconds: number, kill: AbortController): NodeJS.Tim
     silentMs = suspect && beat === last ? silentMs + WATCH_EVERY_MS : 0;
     last = beat;
     const memory = process.memoryUsage.rss();
-    if (silentMs === 0) memoryThen = memory;
+    // The least, since a thread that was just ended may still be giving its memory back.
+    memoryThen = silentMs === 0 ? memory : Math.min(memoryThen, memory);
     if (memory - memoryThen > GREED_BYTES) kill.abort(new WorkerLost("ran out of memory", "memory", suspect));
     const limit = suspect === "loading" ? Math.max(seconds, LOAD_SECONDS) : seconds;
     if (silentMs < 1000 * limit) return;

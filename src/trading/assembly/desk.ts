@@ -91,6 +91,7 @@ export class Desk {
   }
 
   /** The side that the rules ask for. */
+  @inline
   private ruling(): i32 {
     const rules = <u64>this.rules;
     const enterLong = rules >> Key.EnterLong;

@@ -1,5 +1,5 @@
 import { highOf, lowOf } from "./extremes";
-import { curveOf, hasLeg, legCount, positionOf, stakeOf, tape } from "./layout";
+import { account, curveOf, hasLeg, legCount, positionOf, stakeOf, tape } from "./layout";
 
 /** One source's part in a ledger. */
 @unmanaged
@@ -55,6 +55,7 @@ export class Ledger {
   @inline
   equityAt(row: i32): f64 {
     let equity = this.settled;
+    if (!ONE_LEG && account().held === 0) return equity;
     let leg = 0;
     do equity += this.floating(leg, positionOf(leg).exit.close[row]);
     while (hasLeg(++leg));
@@ -62,6 +63,7 @@ export class Ledger {
   }
 
   /** A range that holds every mark in the rows, as `Extremes` gives one. */
+  @inline
   bounds(from: i32, to: i32): v128 {
     let ceiling = this.settled;
     let floor = ceiling;
@@ -91,6 +93,11 @@ export class Ledger {
   /** The sources' extremes need not coincide, so they only bound the equity. */
   private markSeveral(from: i32, to: i32): void {
     const curve = curveOf(this);
+    if (account().held === 0 && this.settled < curve.peak) {
+      curve.sink(this.settled, to - from);
+      curve.last = this.settled;
+      return;
+    }
     const bounds = this.bounds(from, to);
     const floor = lowOf(bounds);
     const ceiling = highOf(bounds);
