@@ -38,18 +38,19 @@ export class OpenSlab {
 
   /** A set that is here already is left as it is, so a batch that comes twice does no harm. */
   place({ positions, cells, sums, failures }: Finished): void {
-    const { sumsPerSet } = this;
+    const { sumsPerSet, done } = this;
     const width = widthOf(this.layout);
     for (const [place, error] of failures)
-      if (!this.done[positions[place]]) this.errors.push([this.first + positions[place], error]);
-    for (let place = 0; place < positions.length; place++) {
-      const position = positions[place];
-      if (this.done[position]) continue;
-      for (let i = 0; i < width; i++) this.cells[position * width + i] = cells[place * width + i];
-      if (sums)
-        for (let i = 0; i < sumsPerSet; i++) this.sums[position * sumsPerSet + i] = sums[place * sumsPerSet + i];
-      this.done[position] = 1;
-      this.missing--;
+      if (!done[positions[place]]) this.errors.push([this.first + positions[place], error]);
+    for (let from = 0, to = 1; from < positions.length; from = to++) {
+      const position = positions[from];
+      if (done[position]) continue;
+      // Neighbours mostly stay together in a batch, and are copied together.
+      while (to < positions.length && positions[to] === position + to - from && !done[positions[to]]) to++;
+      this.cells.set(cells.subarray(from * width, to * width), position * width);
+      if (sums) this.sums.set(sums.subarray(from * sumsPerSet, to * sumsPerSet), position * sumsPerSet);
+      done.fill(1, position, position + to - from);
+      this.missing -= to - from;
     }
   }
 
