@@ -1,3 +1,5 @@
+import { writeSync } from "node:fs";
+import { Writable } from "node:stream";
 import { MessageChannel, parentPort, threadId } from "node:worker_threads";
 import { type Endpoint, wrap } from "comlink";
 import { move, transferableSymbol, valueSymbol } from "piscina";
@@ -21,8 +23,13 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
   const empty = new ArrayBuffer(1);
   structuredClone(empty, { transfer: [empty] });
 
-  // What a node logs must not land among the results.
-  globalThis.console = new console.Console(process.stderr);
+  // What a node logs must not land among the results. It is written at once, since a thread's own stream
+  // loses what it holds when the thread is ended.
+  const write = (text: Buffer, _: unknown, done: () => void): void => {
+    writeSync(2, text);
+    done();
+  };
+  globalThis.console = new console.Console(new Writable({ write }));
 
   const { port1, port2 } = new MessageChannel();
   parentPort?.postMessage({ auraControl: port2 } satisfies Hello, [port2]);

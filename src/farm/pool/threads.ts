@@ -15,6 +15,8 @@ const WATCH_EVERY_MS = 100;
 /** How long a cancelled task has to notice before its thread is ended. */
 const GRACE_MS = 500;
 const HEAP_MB = 2048;
+/** With Node 24's larger default, a full heap ends the process and not just the thread. */
+const YOUNG_HEAP_MB = 48;
 /** V8 ends the whole process if one array passes about a gigabyte, so a call that takes this much is ended first. */
 const GREED_BYTES = 384 << 20;
 const MARK = "aura-worker";
@@ -62,7 +64,7 @@ export class Threads {
       // The parent's flags, such as --import or --input-type, are for its own entry point.
       execArgv: [],
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
       loadBalancer: (task, workers) => {
         const { avoid } = (task[queueOptionsSymbol] ?? {}) as TaskOptions;
         return workers.find((worker) => worker.currentUsage === 0 && `${worker.id}` !== avoid) ?? null;
