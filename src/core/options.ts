@@ -13,12 +13,17 @@ const OPTIONS = [
 export function checkOptionNames<T extends object>(
   options: keyof T extends (typeof OPTIONS)[number] ? T | undefined : never,
 ): void {
-  refuseStrays(options ?? {}, OPTIONS, "option", "docs/library.md lists them; a strategy's own go under params");
+  refuseStrays(
+    options ?? {},
+    OPTIONS,
+    "option",
+    "docs/library.md lists them; a strategy's own go under params, and a file's beside its path",
+  );
 }
 
 /** Ignoring a misspelt name, such as that of a cost, would give a wrong result that looks right. */
 export function refuseStrays(given: object, known: readonly string[], noun: string, remedy?: string): void {
-  const stray = Object.keys(given).find((name) => !known.includes(name));
+  const stray = Object.entries(given).find(([name, value]) => value !== undefined && !known.includes(name))?.[0];
   if (stray === undefined) return;
   const meant = known.find((name) => skeletonOf(name) === skeletonOf(stray));
   throw new InputError(

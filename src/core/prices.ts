@@ -15,6 +15,8 @@ export interface Prices {
   readonly barLength: Span;
   /** Which end of its bar a label marks. */
   readonly labels: "start" | "end";
+  /** The zone that a file's times were read in, if not UTC. */
+  readonly zone?: string;
 }
 
 interface TypedArrayClass<T> {

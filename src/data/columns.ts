@@ -28,6 +28,10 @@ const GIVEN = ["open", "high", "low", "close", "volume", "bid", "ask"] as const;
 /** Checks arrays and copies them into shared memory, so that changing them later changes no run. */
 export function pricesFromArrays(arrays: PriceArrays): Prices {
   refuseStrays(arrays, ["time", ...GIVEN, "barLength", "labels", "duplicates"], "column or setting of data");
+  if (arrays.duplicates !== undefined && arrays.duplicates !== "all")
+    throw new InputError(
+      `for arrays, duplicates can only be "all", not ${arrays.duplicates}; drop the other rows yourself`,
+    );
   const rows = arrays.time?.length ?? 0;
   if (rows === 0 || typeof arrays.time[0] !== "bigint") {
     throw new InputError(

@@ -1,4 +1,5 @@
 import { decimalPlaces } from "../core/decimal.js";
+import { checkOptionNames } from "../core/options.js";
 import type { Prices } from "../core/prices.js";
 import { formatTime } from "../time/iso.js";
 import { formatSpan, spanNanos } from "../time/units.js";
@@ -46,7 +47,9 @@ const GAPS = 3;
 const ORDERS = { dmy: "day first", mdy: "month first", ymd: "year first" };
 
 /** Reads prices as a run would, and says what it made of them. */
-export async function describePrices(input: string | PriceFile, { signal }: LoadOptions = {}): Promise<Description> {
+export async function describePrices(input: string | PriceFile, options: LoadOptions = {}): Promise<Description> {
+  checkOptionNames<LoadOptions>(options);
+  const { signal } = options;
   const file = typeof input === "string" ? { path: input } : input;
   const { prices, files, oddities } = await readPrices(file.path, { ...file, signal });
   const { kind, time, labels } = prices;

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { checkOptionNames } from "../core/options.js";
 import type { Prices } from "../core/prices.js";
 import { type PriceArrays, pricesFromArrays } from "./columns.js";
 import type { LoadOptions, ReadOptions } from "./options.js";
@@ -22,7 +23,9 @@ export function isPriceInput(value: unknown): value is PriceInput {
 }
 
 /** Loads prices into shared memory. Pass the result as `data` to use them in many runs without loading again. */
-export async function loadPrices(input: PriceInput, { signal, onNote }: LoadOptions = {}): Promise<Prices> {
+export async function loadPrices(input: PriceInput, options: LoadOptions = {}): Promise<Prices> {
+  checkOptionNames<LoadOptions>(options);
+  const { signal, onNote } = options;
   if (!isPriceInput(input))
     throw new InputError("data must be a path, or arrays such as { time, open, high, low, close }");
   if (typeof input !== "string" && !("path" in input)) return "columns" in input ? input : pricesFromArrays(input);

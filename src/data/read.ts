@@ -52,7 +52,11 @@ export async function readPrices(path: string, options: ReadOptions & LoadOption
   }
   putInOrder(store, options.duplicates, oddities);
   const columns = finishColumns(store, oddities);
-  return { prices: assemblePrices(store.time, columns, options), files, oddities: oddities.list() };
+  return {
+    prices: { ...assemblePrices(store.time, columns, options), zone: files[0].zone },
+    files,
+    oddities: oddities.list(),
+  };
 }
 
 function fieldsOf({ roles }: Layout): StoredField[] {

@@ -63,15 +63,11 @@ export class Setup {
     const { sources } = grid.strategy;
     const blueprints = grid.variants.map((variant) => variant.blueprint);
     const terms = resolveTerms(options ?? {}, sources, [...new Set(blueprints.flatMap(tradedBy))]);
-    const inputs = sourceInputs(grid.strategy, options?.data);
-    const window = windowOf(
-      options,
-      inputs.map(([, prices]) => prices),
-    );
     const data = new Map<string, Prices>();
-    for (const [name, prices] of inputs) data.set(name, await loadPrices(prices, options));
+    for (const [name, prices] of sourceInputs(grid.strategy, options?.data))
+      data.set(name, await loadPrices(prices, options));
     noteUnused(sources, blueprints, options.onNote);
-    return new Setup(grid, terms, data, window);
+    return new Setup(grid, terms, data, windowOf(options, [...data.values()]));
   }
 
   /** The same on another window or grid, without loading anything again. */

@@ -75,6 +75,16 @@ describe.skipIf(NO_REDIS)("a sweep ends on the local digest", () => {
     });
   });
 
+  test("when a worker's second connection failed as it started", async () => {
+    const server = await redisServer();
+    const redis = server.client();
+    await redis.config("SET", "maxclients", "2");
+    await worker(server.url);
+    await until(() => redis.info("stats")).toMatch(/rejected_connections:[1-9]/);
+    await redis.config("SET", "maxclients", "100");
+    await sweepThrough(server.url, () => {});
+  });
+
   test("when replies are lost or garbled", async () => {
     const server = await redisServer();
     const redis = server.client();

@@ -1,5 +1,18 @@
 import { join } from "node:path";
-import { defineNode, follow, gt, input, pips, resample, run, strategy, sweep, syntheticBars, verify } from "aura-sim";
+import {
+  defineNode,
+  follow,
+  gt,
+  input,
+  loadPrices,
+  pips,
+  resample,
+  run,
+  strategy,
+  sweep,
+  syntheticBars,
+  verify,
+} from "aura-sim";
 import { describe, expect, test } from "vitest";
 import { folder } from "../support/cli.js";
 import { at, bars } from "../support/prices.js";
@@ -79,6 +92,12 @@ describe("a bound that states no zone", () => {
   ])("is in the data's: %s to %s", async (from, to, prices) => {
     const [{ entryPrice, exitPrice }] = (await run(long, { data: tokyo(), from, to })).trades;
     expect([entryPrice, exitPrice]).toEqual(prices);
+  });
+
+  test("is in the zone of prices that were loaded before", async () => {
+    const { trades } = await run(long, { data: await loadPrices(tokyo()), from: "2024-01-05" });
+    expect(trades[0].entryPrice).toBe(5);
+    await expect(loadPrices("bars.csv", { timeZone: "Asia/Tokyo" })).rejects.toThrow("beside its path");
   });
 
   test("is refused if the sources' zones differ", async () => {

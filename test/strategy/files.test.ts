@@ -100,12 +100,24 @@ test("a strategy compiles strictly against the published types, and mistakes do 
         return { target: kind === "a" ? 1 : -1 };
       },
     });`;
-  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: ["node"] };
+  const compilerOptions = {
+    strict: true,
+    declaration: true,
+    noEmit: true,
+    module: "nodenext",
+    target: "es2022",
+    types: ["node"],
+  };
   const cwd = folder({
     "package.json": '{ "type": "module" }',
     "tsconfig.json": JSON.stringify({ compilerOptions }),
     "sound.ts": source(""),
     "mistakes.ts": mistakes,
+    "exported.ts": `import { arg, choice, defineNode, input, int } from "aura-sim";
+      export const params = { n: int(3), kind: choice(["a", "b"]) };
+      export const mine = defineNode({
+        name: "mine", inputs: [input.f64("price")], args: [arg.length("n")], create: () => ({ eval() {} }),
+      });`,
   });
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/aura-sim"));

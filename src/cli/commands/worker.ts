@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { startWorker, type WorkerOptions } from "../../farm/cluster/start-worker.js";
+import { type RunningWorker, startWorker, type WorkerOptions } from "../../farm/cluster/start-worker.js";
 import { workersFlag } from "../flags.js";
 import { Interrupted, SIGNALS } from "../interrupt.js";
 import { note } from "../output/terminal.js";
@@ -13,10 +13,13 @@ export function workerCommand(program: Command): void {
 }
 
 async function action(flags: WorkerOptions): Promise<void> {
+  let worker: RunningWorker | undefined;
   const stop = new Promise<string>((resolve) => {
     for (const signal of SIGNALS) process.on(signal, resolve);
   });
-  const worker = await startWorker({ ...flags, onNote: note });
+  // Starting may wait for a Redis that has just gone away, and there is nothing to tidy up yet.
+  void stop.then(() => worker ?? process.exit(130));
+  worker = await startWorker({ ...flags, onNote: note });
   const signal = await stop;
   await worker.close();
   // A service manager's request to stop is a worker's normal end.

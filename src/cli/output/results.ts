@@ -20,12 +20,14 @@ export function closingLines({ unit, id, digest }: { unit: Unit; id?: string | n
 /** Every metric, one to a line. */
 export function metricLines(metrics: Metrics, unit: Unit): string[] {
   const suffixes = { count: "", ratio: "", money: "", percent: "%", pips: unitName(unit) };
-  const rows = METRICS.filter(({ name }) => name in metrics).map(({ name, label, unit: kind }) => [
+  const shown = METRICS.filter(({ name }) => name in metrics);
+  const rows = shown.map(({ name, label, unit: kind }) => [
     label,
     formatMetric(name, metrics[name], unit),
     metrics[name] === null ? "" : suffixes[kind],
   ]);
-  return table(rows, [0, 2]).map((line) => `  ${line}`);
+  const account = shown.findIndex((metric) => "money" in metric && metric.money);
+  return table(rows, [0, 2]).flatMap((line, i) => [...(i === account ? ["", "The money account:"] : []), `  ${line}`]);
 }
 
 /** The metrics that a table has room for. */

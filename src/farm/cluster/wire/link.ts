@@ -77,7 +77,8 @@ export class Link extends Redis {
   /** A further connection, for a command that blocks. It ends with this one, even if BullMQ is just remaking it. */
   override duplicate(override?: Partial<RedisOptions>): never {
     const copy = new Redis({ ...this.options, ...override });
-    this.copies.add(copy.on("error", () => {}).on("connect", () => this.ended && copy.disconnect()));
+    copy.on("error", () => {}).on("connect", () => this.ended && copy.disconnect());
+    copy.on("connecting", () => this.copies.add(copy)).on("end", () => this.copies.delete(copy));
     return copy as never;
   }
 

@@ -67,9 +67,8 @@ export class WorkerQueue {
     return consumer.on("error", onError);
   }
 
-  /** Throws if Redis does not allow what BullMQ needs. */
-  async probe(): Promise<void> {
-    await this.queue.getJobState("none");
+  waiting(): Promise<number> {
+    return this.queue.getWaitingCount();
   }
 
   /** Deletes the queue with its jobs. */

@@ -5,10 +5,11 @@ import { messageOf } from "../../../core/errors.js";
 import { Pool } from "../../pool/pool.js";
 import type { RunningWorker, WorkerOptions } from "../start-worker.js";
 import { BEAT_MS } from "../wire/keys.js";
-import { isRefusal, Link } from "../wire/link.js";
+import { Link } from "../wire/link.js";
 import { Slip } from "../wire/orders.js";
 import { WorkerQueue } from "../wire/queue.js";
 import { announce, ENGINE, type Member, withdraw } from "../wire/roster.js";
+import { Consumer } from "./consumer.js";
 import { Errand } from "./errand.js";
 import { Modules } from "./modules.js";
 import { Workshop } from "./workshop.js";
@@ -19,12 +20,11 @@ export class Service implements RunningWorker {
   private readonly id = randomBytes(6).toString("hex");
   private readonly workshop: Workshop;
   private readonly queue: WorkerQueue;
-  private readonly consumer: ReturnType<WorkerQueue["consume"]>;
+  private readonly consumer: Consumer;
   private readonly errands = new Set<Errand>();
   private readonly heart: NodeJS.Timeout;
-  /** What Redis has refused BullMQ since the last beat. */
-  private refusal: Error | undefined;
   private troubled = false;
+  private closed = false;
 
   private constructor(
     private readonly redis: Link,
@@ -35,13 +35,7 @@ export class Service implements RunningWorker {
     this.workshop = new Workshop(pool, modules);
     this.queue = new WorkerQueue(redis, this.id);
     // The next task is unpacked while the last one runs.
-    this.consumer = this.queue.consume(
-      2 * pool.workers,
-      (data) => this.take(data),
-      (error) => {
-        if (isRefusal(error)) this.refusal = error;
-      },
-    );
+    this.consumer = new Consumer(this.queue, 2 * pool.workers, (data) => this.take(data));
     this.heart = setInterval(() => void this.beat(), BEAT_MS);
     redis.on("ready", () => void this.beat());
   }
@@ -54,21 +48,19 @@ export class Service implements RunningWorker {
       throw error;
     });
     const service = new Service(redis, pool, modules, onNote);
-    await service.queue
-      .probe()
-      .then(() => announce(redis, service.member))
-      .catch(async (error) => {
-        await service.close();
-        throw redis.explain(error);
-      });
+    await service.checkIn().catch(async (error) => {
+      await service.close();
+      throw redis.explain(error);
+    });
     onNote(`worker ${service.name} is ready on Redis at ${redis.address}; threads: ${pool.workers}`);
     return service;
   }
 
   async close(): Promise<void> {
+    this.closed = true;
     clearInterval(this.heart);
     for (const errand of this.errands) errand.drop();
-    const stopped = this.consumer.close(true);
+    const stopped = this.consumer.close();
     await this.redis.hangUp(() => [withdraw(this.redis, this.id), stopped.then(() => this.queue.destroy())]);
     await this.pool.close();
   }
@@ -92,16 +84,17 @@ export class Service implements RunningWorker {
 
   /** A worker that cannot take jobs stays off the roster, so that none are left waiting for it. */
   private async beat(): Promise<void> {
-    const { redis, refusal } = this;
-    this.refusal = undefined;
-    let trouble = redis.outage ?? (refusal && redis.explain(refusal).message);
-    if (!trouble) {
-      const reports = Array.from(this.errands, (errand) => errand.report());
-      await Promise.all([announce(redis, this.member), this.queue.renew(), ...reports]).catch((error) => {
-        trouble = redis.explain(error).message;
-      });
-    }
+    const { redis } = this;
+    const trouble = redis.outage ?? (await this.checkIn().catch((error) => redis.explain(error).message));
+    if (this.closed) return;
     if (Boolean(trouble) !== this.troubled) this.onNote(trouble ?? `Redis at ${redis.address} is back`);
     this.troubled = Boolean(trouble);
+  }
+
+  private async checkIn(): Promise<undefined> {
+    await this.consumer.check();
+    if (this.closed) return;
+    const reports = Array.from(this.errands, (errand) => errand.report());
+    await Promise.all([announce(this.redis, this.member), this.queue.renew(), ...reports]);
   }
 }
