@@ -1,22 +1,12 @@
-import { type Blueprint, columnsOf } from "../engine/blueprint/types.js";
+import type { Blueprint } from "../engine/blueprint/types.js";
 import type { Grid } from "../farm/grid/grid.js";
 import { fromBlueprint } from "../strategy/from-blueprint.js";
-import { readFormula } from "../strategy/read-formula.js";
 import type { Strategy } from "../strategy/strategy.js";
+import { withFormulas } from "../strategy/with-formulas.js";
 
 /** A grid's blueprints, with `where` and `derive` as formulas where they can be. `complete` says that all could. */
 export function blueprintsOf({ strategy, variants }: Grid): { blueprints: Blueprint[]; complete: boolean } {
-  const blueprints = variants.map(({ blueprint, derive }) => {
-    const columns = columnsOf(blueprint);
-    const derived = blueprint.derived.map((param, i) => ({
-      ...param,
-      formula: param.formula ?? readFormula(derive[i], columns.slice(0, blueprint.params.length + i)),
-    }));
-    const where = blueprint.where ?? (strategy.where && readFormula(strategy.where, columns));
-    // Always in this order, so that equal blueprints are equal as text.
-    const { format, version, name, params, defaultsOnly, sources, frames, nodes, trade, plot } = blueprint;
-    return { format, version, name, params, derived, where, defaultsOnly, sources, frames, nodes, trade, plot };
-  });
+  const blueprints = variants.map((variant) => withFormulas(strategy, variant));
   const complete = blueprints.every(
     ({ where, derived }) =>
       (where !== undefined || !strategy.where) && derived.every((param) => param.formula !== undefined),

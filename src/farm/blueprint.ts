@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
-import { type Blueprint, columnsOf } from "../engine/blueprint/types.js";
+import type { Blueprint } from "../engine/blueprint/types.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
-import { readFormula } from "../strategy/read-formula.js";
+import { withFormulas } from "../strategy/with-formulas.js";
 import { Grid } from "./grid/grid.js";
 import type { SetupOptions } from "./setup.js";
 
@@ -20,21 +20,16 @@ export function blueprint(input: StrategyInput, { params, nodes, onNote }: Bluep
   const row = new Float64Array(grid.width);
   grid.write(new Int32Array(grid.axes.length), row, 0);
   const defaults = grid.paramsOf(row);
-  const [{ blueprint: built, derive }] = grid.variants;
-  const columns = columnsOf(built);
+  const built = withFormulas(strategy, grid.variants[0]);
 
-  const derived = built.derived.map(({ name, formula: held }, i) => {
-    const column = built.params.length + i;
-    const formula = held ?? readFormula(derive[i], columns.slice(0, column));
+  const derived = built.derived.map(({ name, formula }, i) => {
     if (formula !== undefined) return { name, formula };
     onNote?.(
       "a derive is not one expression of parameters and literals alone, so the blueprint runs only at its defaults",
     );
-    return { name, default: row[column] };
+    return { name, default: row[built.params.length + i] };
   });
-  const where = built.defaultsOnly
-    ? undefined
-    : (built.where ?? (strategy.where && readFormula(strategy.where, columns)));
+  const where = built.defaultsOnly ? undefined : built.where;
   let filter: Pick<Blueprint, "where" | "defaultsOnly"> = where === undefined ? {} : { where };
   if (strategy.where && where === undefined) {
     if (new Grid(strategy, params).locate(defaults).variant < 0) {

@@ -6,7 +6,7 @@ import { toCsv } from "../support/prices.js";
 export const data = syntheticBars({ bars: 600 });
 
 /** A strategy whose node, `risky`, passes prices on after running the statements given for each place. */
-export function risky({ top = "", create = "", each = "", kernel = "", spec = "", line = "risky(bars.close, n)" }) {
+function risky({ top = "", create = "", each = "", kernel = "", spec = "", line = "risky(bars.close, n)" }) {
   return `
 import { existsSync, writeFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";

@@ -9,7 +9,7 @@ import { Stream } from "../../src/stream/handles.js";
 const LONGEST = 30;
 
 /** Streams that exist before any node does. */
-export const LEAVES = {
+const LEAVES = {
   close: (bars) => bars.close,
   open: (bars) => bars.open,
   high: (bars) => bars.high,
@@ -83,7 +83,7 @@ const crossing = (pick) => {
   return aura.cross(stream, aura.sma(stream, pick.length()));
 };
 
-export const ORDERS = {
+const ORDERS = {
   crossing: (pick) => ({ target: crossing(pick) }),
   protected: (pick) => ({ target: crossing(pick), stop: pick.distance(), take: pick.distance() }),
   trailing: (pick) => ({ target: crossing(pick), trail: pick.distance() }),

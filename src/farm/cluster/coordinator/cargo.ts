@@ -1,9 +1,9 @@
 import { serialize } from "node:v8";
 import type { Redis } from "ioredis";
 import type { Prices } from "../../../core/prices.js";
-import { bytesOf, digestOf } from "../../digest.js";
+import { bytesOf } from "../../digest.js";
 import type { FarmTask, Job } from "../../work/tasks.js";
-import { chunksOf } from "../wire/bytes.js";
+import { chunkHashes, chunksOf } from "../wire/bytes.js";
 import { KEYS } from "../wire/keys.js";
 import type { JobSpec, Manifest, Order } from "../wire/orders.js";
 import { ENGINE, filesOf } from "../wire/roster.js";
@@ -75,7 +75,7 @@ export class Cargo {
   }
 
   private hashesOf(column: ArrayBufferView): string[] {
-    const hashes = this.hashes.get(column) ?? chunksOf(bytesOf(column)).map((chunk) => digestOf(chunk));
+    const hashes = this.hashes.get(column) ?? chunkHashes(column);
     this.hashes.set(column, hashes);
     return hashes;
   }

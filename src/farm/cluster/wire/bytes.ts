@@ -1,6 +1,7 @@
 import { deserialize } from "node:v8";
 import * as v from "valibot";
 import { InputError } from "../../../core/errors.js";
+import { bytesOf, digestOf } from "../../digest.js";
 
 /** Nothing larger goes to Redis in one piece, so that it never stalls on a value or refuses one. */
 export const CHUNK_BYTES = 4 << 20;
@@ -15,6 +16,11 @@ export const doubles = v.instance<new () => Float64Array>(Float64Array);
 export function chunksOf(all: Uint8Array): Uint8Array[] {
   const count = Math.ceil(all.length / CHUNK_BYTES);
   return Array.from({ length: count }, (_, i) => all.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES));
+}
+
+/** What a column is known by on another machine. */
+export function chunkHashes(column: ArrayBufferView): string[] {
+  return chunksOf(bytesOf(column)).map((chunk) => digestOf(chunk));
 }
 
 /** Reads what `v8.serialize` wrote. Unlike JSON, that keeps NaN, −0 and typed arrays, and it cannot hold code. */

@@ -1,7 +1,6 @@
 import { AuditError, InputError } from "../../../core/errors.js";
 import type { Prices } from "../../../core/prices.js";
-import { bytesOf, digestOf } from "../../digest.js";
-import { CHUNK_BYTES, chunksOf } from "../wire/bytes.js";
+import { CHUNK_BYTES, chunkHashes, chunksOf } from "../wire/bytes.js";
 import type { Manifest } from "../wire/orders.js";
 import { Cache } from "./cache.js";
 
@@ -38,9 +37,7 @@ export class PriceStore {
 
   /** Throws, and forgets everything, unless the prices still have their hashes. */
   check({ time, columns }: Prices, manifest: Manifest): void {
-    const hashes = [time, ...Object.values(columns)]
-      .flatMap((column) => chunksOf(bytesOf(column)))
-      .map((chunk) => digestOf(chunk));
+    const hashes = [time, ...Object.values(columns)].flatMap(chunkHashes);
     if (`${hashes}` === `${[manifest.time, ...Object.values(manifest.columns)]}`) return;
     this.times.clear();
     this.columns.clear();

@@ -1,0 +1,16 @@
+import { type Blueprint, columnsOf } from "../engine/blueprint/types.js";
+import { readFormula } from "./read-formula.js";
+import type { Strategy, Variant } from "./strategy.js";
+
+/** A variant's blueprint, with its `where` and each `derive` as a formula if it can be read as one. */
+export function withFormulas(strategy: Strategy, { blueprint, derive }: Variant): Blueprint {
+  const columns = columnsOf(blueprint);
+  const derived = blueprint.derived.map((param, i) => ({
+    ...param,
+    formula: param.formula ?? readFormula(derive[i], columns.slice(0, blueprint.params.length + i)),
+  }));
+  const where = blueprint.where ?? (strategy.where && readFormula(strategy.where, columns));
+  // Always in this order, so that equal blueprints are equal as text.
+  const { format, version, name, params, defaultsOnly, sources, frames, nodes, trade, plot } = blueprint;
+  return { format, version, name, params, derived, where, defaultsOnly, sources, frames, nodes, trade, plot };
+}
