@@ -11,9 +11,10 @@ import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "../search/s
 import { type Deflated, deflate, noDeflatedSharpe } from "./deflated-sharpe.js";
 import { type Neighbourhood, noNeighbourhood, scoreNeighbourhood } from "./neighbourhood.js";
 import { CrossValidation, type Pbo, type PboOptions } from "./pbo.js";
+import type { ShuffleTest } from "./shuffles/result.js";
 
 /** Whether a sweep's winner is real. `pbo` and `overfitting` are there when they were asked for. */
-export interface Judgement extends Deflated, Partial<Pbo> {
+export interface Judgement extends Deflated, Partial<Pbo>, Partial<ShuffleTest> {
   readonly neighbourhood: Neighbourhood;
 }
 

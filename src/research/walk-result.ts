@@ -6,6 +6,7 @@ import type { MetricName, Metrics } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import type { Row } from "../search/rows.js";
 import type { ParamValues } from "../strategy/strategy.js";
+import type { ShuffleTest } from "./shuffles/result.js";
 
 export interface Fold {
   /** ISO times. Training runs from `trainFrom` to `testFrom`, and the test from there to `testTo`. Ends are exclusive. */
@@ -26,7 +27,7 @@ export interface Fold {
   readonly satOut?: string;
 }
 
-export interface WalkOutcome {
+export interface WalkOutcome extends Partial<ShuffleTest> {
   readonly strategy: string;
   readonly unit: Unit;
   /** How many sets each fold chose from. */
