@@ -11,7 +11,7 @@ export interface Report {
   readonly provenance: readonly (readonly [label: string, text: string])[];
 }
 
-export type Body = Tiles | Verdicts | Figures | Timeline | Table | Months | Matrix | Strips | HeatMap;
+export type Body = Tiles | Verdicts | Figures | Timeline | Table | Months | Matrix | Strips | HeatMap | Plot;
 
 export interface Section {
   readonly heading?: string;
@@ -134,6 +134,31 @@ export interface Strips {
   readonly type: "strips";
   readonly rows: readonly { readonly name: string; readonly weights: Float64Array }[];
   readonly dates: readonly string[];
+}
+
+/** Quantities against one other. */
+export interface Plot {
+  readonly type: "plot";
+  /** The values rise. Bars are centred on them. */
+  readonly x: Quantity & { readonly values: Float64Array };
+  readonly y: Quantity;
+  readonly lines: readonly PlotLine[];
+  readonly references?: readonly Reference[];
+}
+
+export interface PlotLine {
+  /** Needed only to tell several lines apart. */
+  readonly name?: string;
+  readonly style: "line" | "steps" | "bars";
+  /** One for each x. */
+  readonly values: Float64Array;
+}
+
+/** A labelled rule at a value of one axis, which stretches to show it. */
+export interface Reference {
+  readonly axis: "x" | "y";
+  readonly value: number;
+  readonly label: string;
 }
 
 export interface HeatAxis {

@@ -10,10 +10,10 @@ export interface StyledLine extends Line {
   readonly isFaint: boolean;
 }
 
-const DASHES = { solid: [], dashed: [6, 3], dotted: [2, 3] };
+export const DASHES = { solid: [], dashed: [6, 3], dotted: [2, 3] };
 const LINE_COLOURS = { line: "gain", depth: "loss", price: "candle", candles: "candle" };
 const PLOT_COLOURS = ["plot-1", "plot-2", "plot-3", "plot-4"];
-const PLOT_DASHES = ["solid", "dashed", "dotted"] as const;
+export const PLOT_DASHES = ["solid", "dashed", "dotted"] as const;
 
 /** Plots differ in dash as well as colour. Sets other than `set` are faint, and come first so as to lie beneath. */
 export function styledLines(lines: readonly Line[], edges: readonly number[], set: number | undefined): StyledLine[] {

@@ -6,6 +6,7 @@ import { format } from "./format.js";
 import { heatView } from "./heat-map.js";
 import { matrixView } from "./matrix.js";
 import { monthsView } from "./months.js";
+import { plotView } from "./plot.js";
 import { stripsView } from "./strips.js";
 import { tableView } from "./table.js";
 import { timelineView } from "./timeline.js";
@@ -52,6 +53,8 @@ function bodyView(body: Body, name: string): HTMLElement {
       return stripsView(body);
     case "heat":
       return heatView(body);
+    case "plot":
+      return plotView(body, name);
   }
 }
 
