@@ -221,12 +221,7 @@ export const SAMPLING = {
     recorded: true,
     help: "run only this many sets, drawn at random from the grid",
   },
-  seed: {
-    type: whole("number", 0, 0xffff_ffff),
-    needs: { option: "sample" },
-    recorded: true,
-    help: "which draw to make (default 1)",
-  },
+  seed: { type: whole("number", 0, 0xffff_ffff), recorded: true, help: "which random draws to make (default 1)" },
 } satisfies Declarations;
 
 export const PBO = {
