@@ -3,10 +3,9 @@ import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import type { Terms } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
-import { checkNeeds } from "../options/check.js";
 import type { OptionsOf } from "../options/declaration.js";
 import { optionText } from "../options/spelling.js";
-import { SAMPLING } from "../options/table.js";
+import type { SAMPLING } from "../options/table.js";
 import type { Grid, PointCursor } from "./grid.js";
 import { type Cap, Sets } from "./sets.js";
 
@@ -25,7 +24,6 @@ export function setsOf(
   { sample, seed, onNote }: SampleOptions & { readonly onNote?: (note: string) => void },
   cap?: Cap,
 ): Sets {
-  checkNeeds({ sample, seed }, SAMPLING);
   if (sample === undefined) return new Sets(grid, terms, undefined, cap);
   if (cap && sample > cap.sets && grid.size > cap.sets) throw new InputError(cap.refusal);
 

@@ -3,7 +3,6 @@ import { formatCount } from "../core/limits.js";
 import { checkOptions } from "../options/check.js";
 import { optionText } from "../options/spelling.js";
 import { DEFAULT_STORE } from "../options/table.js";
-import { SEGMENT_SETS } from "../search/coordinator.js";
 import { OpenSegment } from "../search/open-segment.js";
 import { Rows, RowsDigest } from "../search/rows.js";
 import type { Stored } from "./kinds/kind.js";
@@ -127,9 +126,11 @@ export function findFinished(store: Registry, prefix: string): FinishedRecord {
 export function* storedRows(store: Registry, { id, request, summary }: FinishedRecord): Generator<Rows> {
   const digest = new RowsDigest(request.layout);
   for (const [part, symbol] of (request.symbols ?? [undefined]).entries()) {
-    for (let first = 0; first < request.sets; first += SEGMENT_SETS) {
-      const segment = new OpenSegment(request.layout, first, Math.min(SEGMENT_SETS, request.sets - first));
-      for (const batch of store.batches(id, part, first)) segment.place(batch);
+    for (let first = 0, count = 0; first < request.sets; first += count) {
+      const batches = store.batches(id, part, first);
+      count = 1 + batches.reduce((last, { positions }) => positions.reduce((a, b) => Math.max(a, b), last), 0);
+      const segment = new OpenSegment(request.layout, first, count);
+      for (const batch of batches) segment.place(batch);
       if (segment.missing > 0) throw store.damaged(id);
       const { cells, errors } = segment.toRows();
       const rows = new Rows(request.layout, first, cells, errors, symbol);

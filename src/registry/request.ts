@@ -13,11 +13,10 @@ import { isPriceInput, type PriceFile, type PriceInput } from "../data/load.js";
 import type { UniverseInput } from "../data/universe.js";
 import { membersOf } from "../graph/blueprint/members.js";
 import type { Blueprint, ParamValue } from "../graph/blueprint/types.js";
-import type { Sets } from "../grid/sets.js";
 import { type Declarations, recordedNames } from "../options/declaration.js";
 import { TIMEOUT, TRADING } from "../options/table.js";
-import { SEGMENT_SETS } from "../search/coordinator.js";
 import { type Layout, layoutOf } from "../search/rows.js";
+import { openingSegments, type Search } from "../search/search.js";
 import type { Code } from "../strategy/code.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
@@ -75,7 +74,7 @@ export type StoredRecord<Summary extends Outcome = Outcome> = Entry<Request, Sum
 /** Work that is loaded and checked. */
 export interface Work<Options extends SetupOptions = SetupOptions> {
   readonly setup: Setup;
-  readonly sets: Sets;
+  readonly sets: Search;
   readonly options: Options;
 }
 
@@ -172,9 +171,9 @@ function hashRates({ interest, marginRate, sources }: Terms): string | undefined
   return rates.length > 0 ? digestOf(JSON.stringify(rates)) : undefined;
 }
 
-function hashSets(sets: Sets): string {
+function hashSets(sets: Search): string {
   const hash = createHash("sha256");
-  for (const { rows } of sets.segments(SEGMENT_SETS)) hash.update(bytesOf(rows));
+  for (const { rows } of openingSegments(sets)) hash.update(bytesOf(rows));
   return hash.digest("hex");
 }
 

@@ -4,9 +4,9 @@ import { explainNoTrades } from "../backtest/no-trades/explain.js";
 import type { Setup } from "../backtest/setup.js";
 import type { TaskRunner, WorkOptions } from "../backtest/tasks/runner.js";
 import { describeParams } from "../grid/describe.js";
-import type { Sets } from "../grid/sets.js";
 import { daysAYear } from "../metrics/metrics.js";
 import type { Row, Rows } from "../search/rows.js";
+import type { Search } from "../search/search.js";
 import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "../search/sweep.js";
 import { type Deflated, deflate, noDeflatedSharpe } from "./deflated-sharpe.js";
 import { type Neighbourhood, noNeighbourhood, scoreNeighbourhood } from "./neighbourhood.js";
@@ -28,7 +28,7 @@ const NO_WINNER = "no set qualifies for the ranking";
 /** Sweeps, and judges the winner. */
 export async function judgeSweep(
   setup: Setup,
-  sets: Sets,
+  sets: Search,
   runner: TaskRunner,
   options: SweepSetsOptions & PboOptions & WorkOptions,
 ): Promise<{ result: JudgedSweep; computed: number }> {

@@ -5,11 +5,12 @@ import type { Tuning } from "../backtest/tasks/tuning.js";
 import { MOST_WINDOWS, spanOf } from "../backtest/tasks/windows.js";
 import { forEachBounded } from "../core/bounded.js";
 import type { TimeWindow } from "../engine/timeline/timeline.js";
-import type { Segment, Sets } from "../grid/sets.js";
+import type { Segment } from "../grid/sets.js";
 import { gather, wholeRows } from "../search/compute.js";
-import { type Checkpoint, SEGMENT_SETS, tilerFor } from "../search/coordinator.js";
+import { type Checkpoint, tilerFor } from "../search/coordinator.js";
 import type { FinishedBatch } from "../search/open-segment.js";
 import { layoutOf } from "../search/rows.js";
+import { openingSegments, type Search } from "../search/search.js";
 import type { SweepSetsOptions } from "../search/sweep.js";
 import { earliest, latest } from "./folds.js";
 
@@ -49,7 +50,7 @@ export class TrainingWindow implements Checkpoint {
 /** Cuts consecutive folds into those that one pass over the bars can train. */
 export function* passesOf<T extends { readonly trainFrom: bigint; readonly trainTo: bigint }>(
   folds: readonly T[],
-  sets: Sets,
+  sets: Search,
 ): Generator<T[]> {
   const most = Math.min(MOST_WINDOWS, PASS_ROWS / sets.count);
   let pass: T[] = [];
@@ -73,7 +74,8 @@ interface Batch {
 
 /**
  * Computes the rows of several folds in one pass over the bars, so that their indicators are computed once. It leaves
- * out the folds that cannot share a pass and the sets that fail in any fold, which each fold's own sweep then runs.
+ * to each fold's own sweep the folds that cannot share a pass, the sets that fail in any fold, and those that a search
+ * chooses by its results.
  */
 export class SharedTraining {
   /** How many rows it has supplied. */
@@ -82,7 +84,7 @@ export class SharedTraining {
 
   constructor(
     setup: Setup,
-    private readonly sets: Sets,
+    private readonly sets: Search,
     private readonly folds: readonly TrainingWindow[],
     private readonly runner: TaskRunner,
     private readonly options: Tuning & Pick<SweepSetsOptions, "layout">,
@@ -113,7 +115,7 @@ export class SharedTraining {
     const { variants } = setup.grid;
     const fitting = variants.map((_, variant) => this.folds.filter(({ window }) => spanOf(setup.job(variant), window)));
     if (fitting.every((folds) => folds.length < 2)) return;
-    for (const segment of this.sets.segments(SEGMENT_SETS)) {
+    for (const segment of openingSegments(this.sets)) {
       const known = new Map(this.folds.map((fold) => [fold, knownIn(segment, fold)]));
       for (const [variant, all] of positionsByVariant(segment, variants.length).entries()) {
         const folds = fitting[variant]

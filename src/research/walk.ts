@@ -7,13 +7,13 @@ import type { Tuning } from "../backtest/tasks/tuning.js";
 import { forEachBounded } from "../core/bounded.js";
 import type { FarmOptions } from "../farm/options.js";
 import type { SampleOptions } from "../grid/sample.js";
-import type { Sets } from "../grid/sets.js";
 import { type MetricName, type Metrics, nameMetrics } from "../metrics/metrics.js";
 import { guardPrices } from "../search/audit.js";
 import type { Checkpoint } from "../search/coordinator.js";
 import type { RankOptions } from "../search/ranking.js";
 import type { Row } from "../search/rows.js";
 import { scoreOf } from "../search/score.js";
+import type { Search } from "../search/search.js";
 import { FAILURES_KEPT, type SweepOutcome, sweepSets } from "../search/sweep.js";
 import { WrittenTimes } from "../time/written.js";
 import { type Bounds, type FoldOptions, labelsWithin, planFolds, tradedPrices } from "./folds.js";
@@ -57,7 +57,7 @@ export class Walk {
 
   constructor(
     private readonly setup: Setup,
-    private readonly sets: Sets,
+    private readonly sets: Search,
     private readonly runner: TaskRunner,
     private readonly options: WalkSettings,
   ) {

@@ -6,15 +6,14 @@ import { type Subperiods, sumsPerSet } from "../backtest/tasks/subperiods.js";
 import type { Tuning } from "../backtest/tasks/tuning.js";
 import { forEachBounded } from "../core/bounded.js";
 import { lazy } from "../core/lazy.js";
-import type { Segment, Sets } from "../grid/sets.js";
+import type { Segment } from "../grid/sets.js";
 import type { Variant } from "../strategy/strategy.js";
 import { computeBatch } from "./compute.js";
 import { type FinishedBatch, OpenSegment } from "./open-segment.js";
 import type { Layout, Rows } from "./rows.js";
+import type { Proposer, Search } from "./search.js";
 import { Tiler } from "./tiles.js";
 
-/** Sets are enumerated, reordered and delivered in segments of this many, which bounds the coordinator's memory. */
-export const SEGMENT_SETS = 65_536;
 /** Enough for most shared nodes to be well shared, and few enough for the sets' state to stay in cache. */
 const BATCH_SETS = 4096;
 /** Below this, a batch's fixed costs show. */
@@ -34,39 +33,46 @@ interface Batch {
   readonly positions: Int32Array;
 }
 
-/** Sends a sweep's sets to a runner in batches, and delivers the rows in grid order. */
+/** Sends a search's sets to a runner in batches, and delivers the rows in the order of the sets. */
 export class Coordinator {
   /** How many sets it has run, as opposed to recalled. */
   computed = 0;
   private readonly open: OpenSegment[] = [];
   private readonly tilers: (() => Tiler)[];
-  private unsent: number;
+  private readonly proposer: Proposer;
+  /** The sets that can run before the search must be told their rows, and how many of them are not yet sent. */
+  private round = 0;
+  private unsent = 0;
   private delivered = Promise.resolve();
 
   constructor(
     private readonly setup: Setup,
-    private readonly sets: Sets,
+    search: Search,
     private readonly layout: Layout,
     private readonly onRows: (rows: Rows, sums: Float64Array) => Promise<void>,
     private readonly meter: ProgressMeter,
     private readonly options: Tuning & { readonly checkpoint?: Checkpoint; readonly subperiods?: Subperiods },
   ) {
     this.tilers = setup.grid.variants.map((variant) => lazy(() => tilerFor(setup, variant)));
-    this.unsent = sets.count;
+    this.proposer = search.start();
   }
 
   async run(runner: TaskRunner): Promise<void> {
-    // One task waits for each that runs, so that no worker idles while the coordinator is busy.
-    await forEachBounded(
-      this.batches(runner),
-      () => 2 * runner.workers,
-      (batch) => this.compute(batch, runner),
-    );
-    await this.flush(runner);
+    while (this.proposer.ready > 0) {
+      this.round = this.unsent = this.proposer.ready;
+      // One task waits for each that runs, so that no worker idles while the coordinator is busy.
+      await forEachBounded(
+        this.batches(runner),
+        () => 2 * runner.workers,
+        (batch) => this.compute(batch, runner),
+      );
+      await this.flush(runner);
+    }
   }
 
   private async *batches(runner: TaskRunner): AsyncGenerator<Batch> {
-    for (const segment of this.sets.segments(SEGMENT_SETS)) {
+    while (this.unsent > 0) {
+      const segment = this.proposer.ask();
       const open = new OpenSegment(this.layout, segment.first, segment.count, sumsPerSet(this.options.subperiods));
       this.open.push(open);
       for (const batch of this.options.checkpoint?.recall(segment.first) ?? []) open.place(batch);
@@ -92,7 +98,7 @@ export class Coordinator {
     const { nodes } = this.setup.grid.variants[variant].blueprint;
     const largest = this.options.batchSize ?? Math.min(BATCH_SETS, Math.ceil(BATCH_NODES / (nodes.length + 1)));
     if (workers === 1) return largest;
-    const smallest = Math.min(SMALL_BATCH_SETS, Math.ceil(this.sets.count / workers));
+    const smallest = Math.min(SMALL_BATCH_SETS, Math.ceil(this.round / workers));
     return Math.min(largest, Math.max(smallest, Math.ceil(this.unsent / (1.5 * workers))));
   }
 
@@ -121,7 +127,9 @@ export class Coordinator {
       while (this.open[0]?.missing === 0) {
         signal.throwIfAborted();
         const segment = this.open.shift() as OpenSegment;
-        await this.onRows(segment.toRows(), segment.sums);
+        const rows = segment.toRows();
+        this.proposer.tell(rows);
+        await this.onRows(rows, segment.sums);
       }
     });
     return this.delivered;

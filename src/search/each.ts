@@ -1,11 +1,11 @@
 import type { EachSetup } from "../backtest/each.js";
 import { ProgressMeter } from "../backtest/progress.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
-import type { Sets } from "../grid/sets.js";
 import { computeBatch } from "./compute.js";
-import { type Checkpoint, SEGMENT_SETS } from "./coordinator.js";
+import type { Checkpoint } from "./coordinator.js";
 import { MedianRanking, type MedianRow } from "./medians.js";
 import { type Layout, layoutOf, type Row, Rows, RowsDigest, widthOf } from "./rows.js";
+import { openingSegments, type Search } from "./search.js";
 import { FAILURES_KEPT, type SweepOutcome, type SweepSetsOptions, sweepSets } from "./sweep.js";
 
 /** What a record keeps of a sweep over each member of a universe. `failed` counts rows. */
@@ -26,7 +26,7 @@ export interface EachOutcome extends EachSummary {
 /** Sweeps the sets on one member after another, and ranks them by their median. */
 export async function sweepEach(
   setup: EachSetup,
-  sets: Sets,
+  sets: Search,
   runner: TaskRunner,
   options: SweepSetsOptions,
   checkpoints?: (part: number) => Checkpoint,
@@ -80,13 +80,13 @@ export async function sweepEach(
 async function runAgain(
   chosen: readonly number[],
   { each }: EachSetup,
-  sets: Sets,
+  sets: Search,
   layout: Layout,
   runner: TaskRunner,
 ): Promise<Row[][]> {
   const found = new Map(chosen.map((set) => [set, [] as Row[]]));
   const width = widthOf(layout);
-  for (const segment of sets.segments(SEGMENT_SETS)) {
+  for (const segment of openingSegments(sets)) {
     const inside = Int32Array.from(chosen, (set) => set - segment.first).filter((at) => at >= 0 && at < segment.count);
     for (const variant of new Set(inside.map((at) => segment.variants[at]))) {
       const positions = inside.filter((at) => segment.variants[at] === variant);

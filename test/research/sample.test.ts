@@ -71,7 +71,6 @@ test.each([
   ["--sample 0", /--sample must be a whole number from 1/],
   ["--sample 2.5", /--sample must be/],
   ["--sample 5 --seed -1", /--seed must be/],
-  ["--seed 3", /add --sample/],
   ["--sample 5 -p fast=50..60 -p slow=2..9", /where rejects every point/],
   ["--sample 5 -p fast=500..900 -p slow=2..400 -p stop=0..9999", /kept only 0 of 1,000,000 points drawn/],
 ])("%s is refused in one line", async (flags, message) => {

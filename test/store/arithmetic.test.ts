@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ARITHMETIC } from "../../src/backtest/versions.js";
 import { STANDARD_NODES } from "../../src/nodes/catalog.js";
-import { SEGMENT_SETS } from "../../src/search/coordinator.js";
+import { SEGMENT_SETS } from "../../src/search/search.js";
 import { completeArgs, sampleArgs } from "../../src/testing/check-node.js";
 import { Harness } from "../../src/testing/harness.js";
 import { makeTestInputs, seededRandomInt, VALUE_PATTERNS } from "../../src/testing/inputs.js";

@@ -4,10 +4,10 @@ import { InputError } from "../../core/errors.js";
 import { formatCount } from "../../core/limits.js";
 import { withRunner } from "../../farm/open.js";
 import type { FarmOptions } from "../../farm/options.js";
-import { setsOf } from "../../grid/sample.js";
 import { optionText } from "../../options/spelling.js";
 import { SWEEP_OPTIONS } from "../../options/table.js";
 import { checkPbo, type PboOptions } from "../../research/pbo.js";
+import { searchOf } from "../../search/choose.js";
 import { type EachOutcome, type EachSummary, sweepEach } from "../../search/each.js";
 import type { Rows } from "../../search/rows.js";
 import { checkSweep, type SweepSettings } from "../../search/sweep.js";
@@ -32,7 +32,7 @@ export const EACH: Kind<SweepSettings & PboOptions & FarmOptions, EachOutcome, E
     checkSweep(setup, options);
     const most = Math.floor(MOST_ROWS / membersOf(setup).length);
     const refusal = `${optionText("each")} takes at most ${formatCount(MOST_ROWS)} rows, which is ${formatCount(most)} sets of this universe; narrow the grid, or use ${optionText("sample")}`;
-    return setsOf(setup, options, { sets: most, refusal });
+    return searchOf(setup, options, { sets: most, refusal });
   },
   parts: (setup) => membersOf(setup).length,
   part: (setup, _, member) => ({ setup: membersOf(setup)[member] }),

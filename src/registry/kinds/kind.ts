@@ -1,11 +1,11 @@
 import type { Setup, SetupOptions } from "../../backtest/setup.js";
 import type { TaskRunner } from "../../backtest/tasks/runner.js";
 import type { FarmOptions } from "../../farm/options.js";
-import type { Sets } from "../../grid/sets.js";
 import type { Content } from "../../report/document.js";
 import type { RowSource } from "../../search/compute.js";
 import type { Checkpoint } from "../../search/coordinator.js";
 import type { Rows } from "../../search/rows.js";
+import type { Search } from "../../search/search.js";
 import type { SweepSettings } from "../../search/sweep.js";
 import type { StrategyInput } from "../../strategy/load.js";
 import type { Outcome, Request, RequestKind, Work } from "../request.js";
@@ -26,7 +26,7 @@ export interface Kind<
   /** Loads the work, where that is not `Setup.prepare`. */
   prepare?(strategy: StrategyInput, options: SetupOptions): Promise<Setup>;
   /** Refuses bad options too, so that they leave no record. */
-  sets(setup: Setup, options: Options): Sets;
+  sets(setup: Setup, options: Options): Search;
   /** What its sweep number `part` runs on, where that is not simply the setup. */
   part?(setup: Setup, options: Options, part: number): Partial<RowSource>;
   /** `checkpoints` is given when batches are stored. `computed` counts the sets that were run and not recalled. */

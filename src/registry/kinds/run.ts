@@ -1,6 +1,7 @@
 import { onlySet, type RunOutcome, type RunSummary, runPrepared } from "../../backtest/run.js";
 import { withSingleRunner } from "../../farm/open.js";
 import { Sets } from "../../grid/sets.js";
+import { fixedSearch } from "../../search/search.js";
 import type { Kind, KindOptions } from "./kind.js";
 import { rerun } from "./rerun.js";
 
@@ -15,7 +16,7 @@ export const RUN: Kind<KindOptions, RunOutcome, RunSummary> = {
   withRunner: withSingleRunner,
   sets(setup) {
     onlySet(setup);
-    return new Sets(setup.grid, setup.terms);
+    return fixedSearch(new Sets(setup.grid, setup.terms));
   },
   async execute({ setup, options }, runner) {
     // Nodes that came from a file run on a worker thread, where a watchdog can stop them.

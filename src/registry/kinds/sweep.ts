@@ -1,9 +1,9 @@
 import { withRunner } from "../../farm/open.js";
 import type { FarmOptions } from "../../farm/options.js";
-import { setsOf } from "../../grid/sample.js";
 import { SWEEP_OPTIONS } from "../../options/table.js";
 import { type JudgedSweep, judgeSweep, type SweepSummary } from "../../research/judge.js";
 import { CrossValidation, checkPbo, type PboOptions } from "../../research/pbo.js";
+import { searchOf } from "../../search/choose.js";
 import { Rows } from "../../search/rows.js";
 import { checkSweep, type SweepSettings } from "../../search/sweep.js";
 import type { Kind } from "./kind.js";
@@ -15,7 +15,7 @@ export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep, 
   withRunner,
   sets(setup, options) {
     checkSweep(setup, options);
-    return setsOf(setup, options, checkPbo(options));
+    return searchOf(setup, options, checkPbo(options));
   },
   part: (setup, { pbo, pboBlocks }) => (pbo ? { subperiods: new CrossValidation(setup, pboBlocks).subperiods } : {}),
   execute: ({ setup, sets, options }, runner, checkpoints) =>

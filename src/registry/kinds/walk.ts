@@ -1,10 +1,10 @@
 import { withRunner, withSingleRunner } from "../../farm/open.js";
-import { setsOf } from "../../grid/sample.js";
 import { WALK_OPTIONS } from "../../options/table.js";
 import { planFolds } from "../../research/folds.js";
 import { retraceWalk } from "../../research/out-of-sample.js";
 import { trainingSetup, Walk, type WalkSettings } from "../../research/walk.js";
 import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
+import { searchOf } from "../../search/choose.js";
 import { checkSweep } from "../../search/sweep.js";
 import type { Kind } from "./kind.js";
 import { rerun } from "./rerun.js";
@@ -26,7 +26,7 @@ export const WALK: Kind<WalkSettings, WalkOutcome, WalkSummary> = {
   sets(setup, options) {
     checkSweep(setup, options);
     planFolds(setup, options);
-    return setsOf(setup, options);
+    return searchOf(setup, options);
   },
   parts: (setup, options) => planFolds(setup, options).length,
   part: (setup, options, fold) => ({ setup: trainingSetup(setup, planFolds(setup, options)[fold]) }),
