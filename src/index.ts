@@ -39,6 +39,7 @@ export { Pool, type PoolOptions } from "./farm/pool/pool.js";
 export type { Blueprint } from "./graph/blueprint/types.js";
 export { BootstrapError } from "./graph/plan.js";
 export type { Edge, Target } from "./graph/wiring.js";
+export type { Costs } from "./grid/costs.js";
 export type { BarRecord, LiveFeed, QuoteRecord } from "./live/feed.js";
 export { type Following, type FollowOptions, follow } from "./live/follow.js";
 export type { Summary, Update } from "./live/session.js";
@@ -50,7 +51,9 @@ export { type ReplayOptions, type ReplayResult, replay } from "./registry/replay
 export type { StoredRecord } from "./registry/request.js";
 export type { ResumeOptions } from "./registry/resume.js";
 export { type Shown, type ShowOptions, show } from "./registry/show.js";
+export type { CostCurve } from "./research/break-even.js";
 export type { Deflation } from "./research/deflated-sharpe.js";
+export type { Level } from "./research/levels.js";
 export type { Neighbourhood } from "./research/neighbourhood.js";
 export type { Overfitting } from "./research/pbo.js";
 export type { Fold } from "./research/walk-result.js";

@@ -6,6 +6,7 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   axisValues: "Values of one parameter",
   sampleSets: "Sets that `--sample` draws",
   pboSets: "Sets in a sweep with `--pbo`, which holds 256 bytes for each",
+  costLevels: "Levels of costs in a sweep",
   folds: "Folds in a walk",
   variants: "Combinations of `choice` parameters in a sweep",
   tradedSources: "Traded sources in a strategy",

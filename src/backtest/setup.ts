@@ -87,11 +87,15 @@ export class Setup {
     return setup;
   }
 
-  /** The same on another window or grid, without loading anything again. */
-  with({ window = this.window, grid = this.grid }: { window?: TimeWindow; grid?: Grid }): Setup {
+  /** The same on another window, grid or terms, without loading anything again. */
+  with({
+    window = this.window,
+    grid = this.grid,
+    terms = this.terms,
+  }: Partial<Pick<Setup, "window" | "grid" | "terms">>): Setup {
     const { to } = this.window;
     const endsInside = to === undefined || (window.to !== undefined && window.to <= to);
-    return new Setup(grid, this.terms, this.data, window, endsInside ? this.timelines : undefined, this.benchmark);
+    return new Setup(grid, terms, this.data, window, endsInside ? this.timelines : undefined, this.benchmark);
   }
 
   /** Whether any variant has a user's node. */

@@ -3,6 +3,7 @@
 import { InputError } from "../core/errors.js";
 import type { PriceFile } from "../data/load.js";
 import type { ReadOptions } from "../data/options.js";
+import { isCostList } from "../options/cost-lists.js";
 import type { Declaration, OptionsOf } from "../options/declaration.js";
 import { flagOf } from "../options/spelling.js";
 import { DATA, DEFAULT_STORE, type LIBRARY_ONLY, READING, SHARED, TRADING } from "../options/table.js";
@@ -20,9 +21,20 @@ export function plainOptions(flags: Flags, sources: readonly string[] = []): Pla
   const given = Object.entries<Declaration>(PLAIN).map(([name, declaration]) => {
     if (!declaration.perSource) return [name, forAllSources(flags, name, sources)];
     const values = bySource(flags, name, declaration, sources);
-    return [name, values.size > 0 ? Object.fromEntries(values) : undefined];
+    return [name, sharedList(flags, name, sources) ?? (values.size > 0 ? Object.fromEntries(values) : undefined)];
   });
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
+}
+
+/** A list of costs without a source's name is one axis for them all, so it is not handed to each. */
+function sharedList(flags: Flags, option: string, sources: readonly string[]): string | undefined {
+  const texts: string[] = [Reflect.get(flags, option) ?? []].flat();
+  const list = texts.find((text) => isCostList(option, text) && !NAMED.test(text));
+  if (list === undefined || texts.length === 1) return list;
+  if (texts.length >= sources.length) return undefined;
+  throw new InputError(
+    `${flagOf(option)} ${list} is a list for every source, so none can have its own; write name=VALUE for each source`,
+  );
 }
 
 function forAllSources(flags: Flags, option: string, sources: readonly string[]): unknown {

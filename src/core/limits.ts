@@ -4,6 +4,7 @@ export const LIMITS = {
   axisValues: 10_000_000,
   sampleSets: 5_000_000,
   pboSets: 4_000_000,
+  costLevels: 1_000,
   folds: 10_000,
   variants: 1_000,
   tradedSources: 10_000,

@@ -70,7 +70,8 @@ function numbers(name: string, parts: readonly ParamValue[], whole: boolean): Fl
   return values;
 }
 
-function expand(name: string, part: ParamValue, room: number): Float64Array {
+/** The values of one number or range, of which there may be `room`. */
+export function expand(name: string, part: ParamValue, room: number): Float64Array {
   const single = typeof part === "string" && SINGLE.test(part) ? Number(part) : part;
   if (typeof single === "number" && Number.isFinite(single)) return Float64Array.of(single + 0);
   const match = RANGE.exec(String(part));

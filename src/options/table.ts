@@ -3,6 +3,7 @@
 
 import { LIMITS } from "../core/limits.js";
 import { longAndShort, pipsOrBasisPoints, yearlyRate } from "./carry-types.js";
+import { oneCost, orCostList } from "./cost-lists.js";
 import type { Declaration, Declarations } from "./declaration.js";
 import {
   abortSignal,
@@ -129,16 +130,18 @@ export const TRADING = {
   pip: { ...SOURCE_TERM, type: positive("size"), help: "the size of a pip; without it results are in price units" },
   spread: {
     ...SOURCE_TERM,
-    type: pipsOrBasisPoints,
+    type: oneCost(pipsOrBasisPoints),
     help: "in pips, or such as 5bps; each fill pays half of it per unit",
   },
-  slippage: { ...SOURCE_TERM, type: pipsOrBasisPoints, help: "likewise; each fill pays all of it per unit" },
+  slippage: { ...SOURCE_TERM, type: oneCost(pipsOrBasisPoints), help: "likewise; each fill pays all of it per unit" },
   commission: {
     ...SOURCE_TERM,
-    type: numeric(
-      "share",
-      () => "a share between -1 and 1, such as 0.002 for 0.2%",
-      (value) => Math.abs(value) < 1,
+    type: oneCost(
+      numeric(
+        "share",
+        () => "a share between -1 and 1, such as 0.002 for 0.2%",
+        (value) => Math.abs(value) < 1,
+      ),
     ),
     help: "the share of each fill's value, such as 0.002; negative for a rebate",
   },
@@ -181,6 +184,21 @@ export const TRADING = {
     ...WHOLE_ACCOUNT,
     type: share,
     help: "close everything where equity falls to this share of the gross value",
+  },
+} satisfies Declarations;
+
+/** What a sweep takes in place of those of `TRADING`. */
+export const COST_LISTS = {
+  spread: {
+    ...TRADING.spread,
+    type: orCostList(TRADING.spread.type),
+    help: `${TRADING.spread.help}; a list (0,1,2) or a range (0..3:0.5) sweeps at each`,
+  },
+  slippage: { ...TRADING.slippage, type: orCostList(TRADING.slippage.type) },
+  commission: {
+    ...TRADING.commission,
+    type: orCostList(TRADING.commission.type),
+    help: `${TRADING.commission.help}; or a list or a range`,
   },
 } satisfies Declarations;
 

@@ -2,6 +2,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import { withRatePaths } from "../backtest/rate-files.js";
 import { STANDARD_INPUT } from "../data/files.js";
 import type { PriceFile } from "../data/load.js";
+import { isCostList } from "../options/cost-lists.js";
 import { quoted } from "../options/shell.js";
 import { flagOf } from "../options/spelling.js";
 import { declarationOf } from "../options/table.js";
@@ -71,15 +72,16 @@ export function commandLine(kind: string, request: Request): CommandLine {
     else if (Array.isArray(value) && declarationOf(name)?.type.repeats)
       words.push(...value.flatMap((item) => [flag, String(item)]));
     else if (typeof value !== "object" || Array.isArray(value)) words.push(flag, String(value));
-    else if (isShared(value, sources)) words.push(flag, String(Object.values(value)[0]));
+    else if (isShared(name, value, sources)) words.push(flag, String(Object.values(value)[0]));
     else for (const [source, each] of Object.entries(value)) words.push(...forSource(flag, source, each));
   }
   return { command: words.map(quoted).join(" "), commandNotes: notes };
 }
 
-/** Whether a term that is given by source is the same for all of them. */
-function isShared(bySource: object, sources: readonly string[]): boolean {
+/** Whether a term that is given by source is the same for all of them. A list of costs is an axis for each. */
+function isShared(name: string, bySource: object, sources: readonly string[]): boolean {
   const [first] = Object.values(bySource);
+  if (isCostList(name, first)) return sources.length === 1;
   return first !== undefined && sources.every((source) => Reflect.get(bySource, source) === first);
 }
 

@@ -6,7 +6,7 @@ import { DEFAULT_STORE } from "../options/table.js";
 import { OpenSegment } from "../search/open-segment.js";
 import { Rows, RowsDigest } from "../search/rows.js";
 import type { Stored } from "./kinds/kind.js";
-import type { Outcome, Request, StoredRecord } from "./request.js";
+import { labelsOf, type Outcome, type Request, type StoredRecord } from "./request.js";
 import type { Store } from "./store/store.js";
 
 export type Registry = Store<Request, Outcome>;
@@ -125,7 +125,7 @@ export function findFinished(store: Registry, prefix: string): FinishedRecord {
 /** The rows of a finished sweep, in grid order, a segment at a time. After the last, they are checked against its digest. */
 export function* storedRows(store: Registry, { id, request, summary }: FinishedRecord): Generator<Rows> {
   const digest = new RowsDigest(request.layout);
-  for (const [part, symbol] of (request.symbols ?? [undefined]).entries()) {
+  for (const [part, label] of labelsOf(request).entries()) {
     for (let first = 0, count = 0; first < request.sets; first += count) {
       const batches = store.batches(id, part, first);
       count = 1 + batches.reduce((last, { positions }) => positions.reduce((a, b) => Math.max(a, b), last), 0);
@@ -133,7 +133,7 @@ export function* storedRows(store: Registry, { id, request, summary }: FinishedR
       for (const batch of batches) segment.place(batch);
       if (segment.missing > 0) throw store.damaged(id);
       const { cells, errors } = segment.toRows();
-      const rows = new Rows(request.layout, first, cells, errors, symbol);
+      const rows = new Rows(request.layout, first, cells, errors, label);
       digest.add(rows);
       yield rows;
     }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { bytesOf, digestOf } from "../backtest/digest.js";
 import { type EachSetup, isEach } from "../backtest/each.js";
+import { hasLevels } from "../backtest/levels.js";
 import type { Setup, SetupOptions } from "../backtest/setup.js";
 import { tradingOptionsOf } from "../backtest/trading-options.js";
 import { type Versions, versions } from "../backtest/versions.js";
@@ -13,9 +14,10 @@ import { isPriceInput, type PriceFile, type PriceInput } from "../data/load.js";
 import type { UniverseInput } from "../data/universe.js";
 import { membersOf } from "../graph/blueprint/members.js";
 import type { Blueprint, ParamValue } from "../graph/blueprint/types.js";
+import type { Costs } from "../grid/costs.js";
 import { type Declarations, recordedNames } from "../options/declaration.js";
 import { TIMEOUT, TRADING } from "../options/table.js";
-import { type Layout, layoutOf } from "../search/rows.js";
+import { type Label, type Layout, layoutOf } from "../search/rows.js";
 import { openingSegments, type Search } from "../search/search.js";
 import type { Code } from "../strategy/code.js";
 import type { Strategy } from "../strategy/strategy.js";
@@ -48,6 +50,8 @@ export interface Request {
   readonly parts?: number;
   /** The member that each part runs on, in a sweep over each. */
   readonly symbols?: readonly string[];
+  /** The costs that each part runs at, in a sweep with lists of them. */
+  readonly levels?: readonly Costs[];
   readonly layout: Layout;
   readonly versions: Versions;
 }
@@ -83,7 +87,7 @@ export interface RequestKind<Options> {
   /** Its own options. A record keeps those that are declared as `recorded`. */
   readonly settings: Declarations;
   /** How many times it sweeps its sets, if not once. */
-  parts?(setup: Setup, options: Options): number;
+  parts?(setup: Setup, options: Options): number | undefined;
 }
 
 export function requestOf<Options extends SetupOptions>(
@@ -126,11 +130,17 @@ export function requestOf<Options extends SetupOptions>(
     sets: sets.count,
     parts: kind.parts?.(setup, options),
     symbols: isEach(setup) ? [...setup.each.keys()] : undefined,
+    levels: hasLevels(setup) ? setup.levels : undefined,
     layout: layoutOf(setup),
     versions: versions(),
   };
   // As it will come back from the store, so that the two compare.
   return JSON.parse(JSON.stringify(request));
+}
+
+/** The label of each part of a sweep's rows. */
+export function labelsOf({ symbols, levels }: Request): Label[] {
+  return symbols?.map((symbol) => ({ symbol })) ?? levels?.map((costs) => ({ costs })) ?? [{}];
 }
 
 /** Spells out the defaults that a request of the first arithmetic relied on, and that have changed since. */

@@ -1,12 +1,12 @@
 import type { EachSetup } from "../backtest/each.js";
-import { ProgressMeter } from "../backtest/progress.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { computeBatch } from "./compute.js";
 import type { Checkpoint } from "./coordinator.js";
 import { MedianRanking, type MedianRow } from "./medians.js";
-import { type Layout, layoutOf, type Row, Rows, RowsDigest, widthOf } from "./rows.js";
+import { sweepParts } from "./parts.js";
+import { type Layout, layoutOf, type Row, Rows, widthOf } from "./rows.js";
 import { openingSegments, type Search } from "./search.js";
-import { FAILURES_KEPT, type SweepOutcome, type SweepSetsOptions, sweepSets } from "./sweep.js";
+import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "./sweep.js";
 
 /** What a record keeps of a sweep over each member of a universe. `failed` counts rows. */
 export interface EachSummary extends Omit<SweepOutcome, "best" | "top" | "rows"> {
@@ -32,31 +32,20 @@ export async function sweepEach(
   checkpoints?: (part: number) => Checkpoint,
 ): Promise<{ result: EachOutcome; computed: number }> {
   const symbols = [...setup.each.keys()];
-  const rows: Rows[] = [];
-  const failures: Row[] = [];
-  const { layout = layoutOf(setup), onRows = (some) => rows.push(some) } = options;
+  const members = [...setup.each.values()];
+  const { layout = layoutOf(setup) } = options;
   const ranking = new MedianRanking(layout, sets.count, symbols.length, options);
-  const digest = new RowsDigest(layout);
-  const meter = new ProgressMeter(sets.count * symbols.length, options.onProgress);
-  let [failed, computed] = [0, 0];
-  for (const [part, [symbol, member]] of [...setup.each].entries()) {
-    const pass = await sweepSets(member, sets, runner, {
-      ...options,
-      top: 1,
-      checkpoint: checkpoints?.(part),
-      onProgress: ({ done }) => meter.update(member, done),
-      onRows({ first, cells, errors }) {
-        const named = new Rows(layout, first, cells, errors, symbol);
-        digest.add(named);
-        ranking.add(named);
-        return onRows(named);
-      },
-    });
-    meter.finish(member, sets.count);
-    computed += pass.computed;
-    failed += pass.result.failed;
-    failures.push(...pass.result.failures.slice(0, FAILURES_KEPT - failures.length).map((row) => ({ ...row, symbol })));
-  }
+  const { digest, failed, failures, rows, computed } = await sweepParts(
+    {
+      labels: symbols.map((symbol) => ({ symbol })),
+      layout,
+      sets: sets.count,
+      checkpoints,
+      sweep: (part, own) => sweepSets(members[part], sets, runner, { ...options, ...own, top: 1 }),
+      observe: (some) => ranking.add(some),
+    },
+    options,
+  );
   const top = (await runAgain(ranking.best(), setup, sets, layout, runner)).map((found) => ranking.summarise(found));
   const result: EachOutcome = {
     strategy: setup.grid.strategy.name,
@@ -64,7 +53,7 @@ export async function sweepEach(
     sets: sets.count,
     symbols,
     leftOut: setup.leftOut,
-    digest: digest.finish(),
+    digest,
     rank: ranking.rank,
     rankedBy: "median",
     best: top[0] ?? null,

@@ -4,6 +4,7 @@ import type { Setup } from "../backtest/setup.js";
 import { InputError } from "../core/errors.js";
 import type { ParamValue } from "../graph/blueprint/types.js";
 import { cellValue } from "../grid/axis.js";
+import { amountOf, type Cost, type Costs, costColumns } from "../grid/costs.js";
 import { type MetricName, type Metrics, nameMetrics } from "../metrics/metrics.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
@@ -14,11 +15,17 @@ export interface Layout {
   readonly metrics: readonly MetricName[];
 }
 
-export interface Row {
+/** What tells the parts of a sweep apart, where it runs its sets several times. */
+export interface Label {
+  /** The member that they ran on, in a sweep over each. */
+  readonly symbol?: string;
+  /** The level that they ran at, in a sweep with lists of costs. */
+  readonly costs?: Costs;
+}
+
+export interface Row extends Label {
   /** The set's number, in grid order. */
   readonly index: number;
-  /** The member that it ran on, in a sweep over each. */
-  readonly symbol?: string;
   readonly params: ParamValues;
   readonly metrics: Metrics;
   /** Why the set failed, in which case every metric is null. */
@@ -43,6 +50,12 @@ export function offsetIn({ params, metrics }: Layout, name: string): number {
   );
 }
 
+/** The columns that a label gives each of its rows. */
+export function labelColumns({ symbol, costs = {} }: Label, layout: Layout): [column: string, value: Cost][] {
+  const params = layout.params.map(({ name }) => name);
+  return symbol === undefined ? costColumns(costs, params) : [["symbol", symbol]];
+}
+
 /** Consecutive rows of a sweep, in grid order. */
 export class Rows implements Iterable<Row> {
   readonly length: number;
@@ -56,11 +69,14 @@ export class Rows implements Iterable<Row> {
     readonly cells: Float64Array,
     /** The failed sets' errors, by set number. */
     readonly errors: ReadonlyMap<number, string>,
-    /** The member that they ran on, in a sweep over each. */
-    readonly symbol?: string,
+    readonly label: Label = {},
   ) {
     this.width = widthOf(layout);
     this.length = cells.length / this.width;
+  }
+
+  get symbol(): string | undefined {
+    return this.label.symbol;
   }
 
   static concat(layout: Layout, parts: readonly Rows[]): Rows {
@@ -79,7 +95,7 @@ export class Rows implements Iterable<Row> {
     const index = this.first + position;
     const row = {
       index,
-      ...(this.symbol !== undefined && { symbol: this.symbol }),
+      ...this.label,
       params: Object.fromEntries(layout.params.map((param, i) => [param.name, cellValue(param, cells[offset + i])])),
       metrics: nameMetrics(layout.metrics, cells, offset + layout.params.length),
     };
@@ -92,6 +108,9 @@ export class Rows implements Iterable<Row> {
   }
 
   column(name: string): Float64Array {
+    const [, cost] =
+      (this.label.costs && labelColumns(this.label, this.layout).find(([column]) => column === name)) ?? [];
+    if (cost !== undefined) return new Float64Array(this.length).fill(amountOf(cost));
     const offset = this.offsetOf(name);
     return Float64Array.from({ length: this.length }, (_, position) => this.cells[position * this.width + offset]);
   }
@@ -110,7 +129,7 @@ export class RowsDigest {
   }
 
   add(rows: Rows): void {
-    if (rows.symbol !== undefined && rows.first === 0) this.hash.update(JSON.stringify(rows.symbol));
+    if (rows.first === 0) for (const value of Object.values(rows.label)) this.hash.update(JSON.stringify(value));
     this.hash.update(bytesOf(rows.cells));
   }
 

@@ -3,7 +3,7 @@ import type { RunOutcome } from "../../backtest/run.js";
 import type { Trade } from "../../backtest/trades.js";
 import { cellAt, type TableColumn } from "../../core/table.js";
 import { isPortfolio } from "../../metrics/units.js";
-import type { Layout, Rows } from "../../search/rows.js";
+import { type Layout, labelColumns, type Rows } from "../../search/rows.js";
 import { type AppendRows, type Column, distinctNames } from "./column.js";
 import type { OutputFile, Outputs } from "./files.js";
 
@@ -17,7 +17,7 @@ export async function rowWriter(
   file: OutputFile,
 ): Promise<(rows: Rows, admit?: (position: number) => boolean) => void> {
   const append = await writerOf(file);
-  return ({ layout, cells, width, length, first, errors, symbol }, admit) => {
+  return ({ layout, cells, width, length, first, errors, label }, admit) => {
     const all = Array.from({ length }, (_, position) => position);
     const positions = admit ? all.filter((position) => admit(position)) : all;
     const params = layout.params.map((param, i) => paramColumn(param, (row) => cells[positions[row] * width + i]));
@@ -28,8 +28,10 @@ export async function rowWriter(
       }),
     );
     const error: Column = { name: "error", type: "text", at: (row) => errors.get(first + positions[row]) ?? null };
-    const member: Column[] = symbol === undefined ? [] : [{ name: "symbol", type: "text", at: () => symbol }];
-    append([...member, ...params, ...metrics, error], positions.length);
+    const labels = labelColumns(label, layout).map(
+      ([name, value]): Column => ({ name, type: typeof value === "number" ? "number" : "text", at: () => value }),
+    );
+    append([...labels, ...params, ...metrics, error], positions.length);
   };
 }
 

@@ -1,0 +1,76 @@
+// What one set makes as costs rise, and where that reaches zero.
+
+import type { LevelsSetup } from "../backtest/levels.js";
+import type { TaskRunner } from "../backtest/tasks/runner.js";
+import { amountOf, type Cost, costName } from "../grid/costs.js";
+import { type MetricName, nameMetrics } from "../metrics/metrics.js";
+import { gainMetric } from "../search/score.js";
+import type { ParamValues } from "../strategy/strategy.js";
+
+export interface CostPoint {
+  readonly cost: Cost;
+  /** A position in the sweep's `levels`. */
+  readonly level: number;
+  /** Null if the set failed there. */
+  readonly value: number | null;
+}
+
+export interface BreakEven {
+  /** In the unit of the costs, interpolated between two levels. Null unless `range` is "within". */
+  readonly breakEven: number | null;
+  /** Where it lies among the costs that were tried. Null if the set failed before that was known. */
+  readonly range: "below" | "within" | "beyond" | null;
+  readonly verdict: string;
+}
+
+/** The winner's result along one axis of costs, with any others at their first value. */
+export interface CostCurve extends BreakEven {
+  /** Such as `spread`, or `spread.eur` for one source of several. */
+  readonly axis: string;
+  readonly metric: MetricName;
+  /** From the lowest cost to the highest. */
+  readonly points: readonly CostPoint[];
+}
+
+/** Runs the set again at each level, since a search need not have tried it there. */
+export async function costCurves(setup: LevelsSetup, params: ParamValues, runner: TaskRunner): Promise<CostCurve[]> {
+  const metric = gainMetric(setup.metrics);
+  const resultAt = async (level: number): Promise<number | null> => {
+    const { metrics } = await runner.run({ kind: "batch", ...setup.atLevel(level).alone(params) });
+    return nameMetrics(setup.metrics, metrics)[metric] ?? null;
+  };
+  const curves: CostCurve[] = [];
+  let stride = setup.levels.length;
+  for (const costAxis of setup.costAxes) {
+    stride /= costAxis.values.length;
+    const points: CostPoint[] = [];
+    for (const [i, cost] of costAxis.values.entries())
+      points.push({ cost, level: i * stride, value: await resultAt(i * stride) });
+    points.sort((a, b) => amountOf(a.cost) - amountOf(b.cost));
+    const axis = costName(costAxis);
+    curves.push({ axis, metric, points, ...breakEvenOf(axis, points) });
+  }
+  return curves;
+}
+
+/** The lowest cost at which the result is no longer above zero. */
+export function breakEvenOf(axis: string, points: readonly Omit<CostPoint, "level">[]): BreakEven {
+  const at = points.findIndex(({ value }) => value === null || value <= 0);
+  if (at < 0) {
+    const verdict = `It still gains at ${axis} ${points[points.length - 1].cost}, the highest tried, so it breaks even beyond that.`;
+    return { breakEven: null, range: "beyond", verdict };
+  }
+  const { cost, value } = points[at];
+  if (value === null)
+    return { breakEven: null, range: null, verdict: `It failed at ${axis} ${cost}, so its break-even is unknown.` };
+  if (at === 0) {
+    const verdict = `It gains nothing even at ${axis} ${cost}, the lowest tried, so any break-even lies below that.`;
+    return { breakEven: null, range: "below", verdict };
+  }
+  const before = points[at - 1];
+  const [low, high, gain] = [amountOf(before.cost), amountOf(cost), before.value as number];
+  const breakEven = low + ((high - low) * gain) / (gain - value);
+  const rounded = `${Number(breakEven.toPrecision(3))}${typeof cost === "string" ? "bps" : ""}`;
+  const verdict = `It breaks even at ${axis} ${rounded}, interpolated between ${before.cost} and ${cost}.`;
+  return { breakEven, range: "within", verdict };
+}
