@@ -6,6 +6,7 @@ export const LIMITS = {
   pboSets: 4_000_000,
   costLevels: 1_000,
   folds: 10_000,
+  shuffles: 100_000,
   variants: 1_000,
   tradedSources: 10_000,
   workingOrders: 1_000,

@@ -62,7 +62,8 @@ export class Moves {
       const row = this.firstRow + i;
       level = this.moved(level, mid[from - 1], mid[from]);
       let spread = (ask[from] - bid[from]) * (relative ? level / mid[from] : 1);
-      if (step > 0) spread = (Math.sign(spread) * Math.max(1, nearest((Math.abs(spread) * scale) / step)) * step) / scale;
+      if (step > 0)
+        spread = (Math.sign(spread) * Math.max(1, nearest((Math.abs(spread) * scale) / step)) * step) / scale;
       into.bid[row] = this.rounded(level - spread / 2);
       into.ask[row] = this.rounded(into.bid[row] + spread);
       into.mid[row] = addDecimal(into.bid[row], into.ask[row]) / 2;

@@ -24,8 +24,21 @@ export interface Job {
   readonly code?: Code;
 }
 
+/** Names a history with the moves of a job's prices in another order. */
+export interface Shuffle {
+  /** The same for shuffles that differ only in `number`, so that a thread prepares them once. It changes no result. */
+  readonly id: string;
+  readonly sources: readonly string[];
+  /** Each is shuffled within itself. */
+  readonly windows: readonly TimeWindow[];
+  readonly seed: number;
+  readonly number: number;
+}
+
 interface TaskBase {
   readonly job: Job;
+  /** Runs the sets on this history, in place of the real one. */
+  readonly shuffle?: Shuffle;
   /** How many parameter rows there are. */
   readonly sets: number;
   readonly rows: Float64Array;

@@ -1,9 +1,10 @@
 import { addDecimal } from "../../core/decimal.js";
 import { BAR_FIELDS } from "../../core/definition.js";
+import type { PriceColumns } from "../../core/prices.js";
 import { Buckets, type Period } from "../../time/buckets.js";
 import { SOURCE_ZONE } from "../../time/zone.js";
 import { keepsDate } from "./dates.js";
-import type { Source } from "./source.js";
+import { barColumnsOf, type Source } from "./source.js";
 
 const [HIGH, LOW, CLOSE, VOLUME] = [1, 2, 3, 4];
 
@@ -12,6 +13,9 @@ export class Resampler {
   /** The last finished bar: its label, then open, high, low, close and volume. */
   label = 0n;
   readonly bar = new Float64Array(BAR_FIELDS.length);
+  /** How many records the finished bars hold. */
+  finishedRecords = 0;
+  private records = 0;
   private readonly growing = new Float64Array(BAR_FIELDS.length);
   private buckets: Buckets;
   /** The zone of `buckets`. */
@@ -42,6 +46,7 @@ export class Resampler {
   add(): void {
     const { growing } = this;
     const record = this.source.bar();
+    this.records++;
     if (this.empty) {
       this.first = this.source.time;
       this.inSourceZone = this.period.zone === SOURCE_ZONE || keepsDate(this.source, this.first, this.period.zone);
@@ -50,10 +55,7 @@ export class Resampler {
       this.empty = false;
       return;
     }
-    growing[HIGH] = Math.max(growing[HIGH], record[HIGH]);
-    growing[LOW] = Math.min(growing[LOW], record[LOW]);
-    growing[CLOSE] = record[CLOSE];
-    growing[VOLUME] = addDecimal(growing[VOLUME], record[VOLUME]);
+    extend(growing, record);
   }
 
   endsBy(time: bigint): boolean {
@@ -63,6 +65,7 @@ export class Resampler {
   finish(): void {
     this.label = this.buckets.start;
     this.bar.set(this.growing);
+    this.finishedRecords = this.records;
     this.empty = true;
   }
 
@@ -73,4 +76,27 @@ export class Resampler {
     this.zone = zone;
     this.buckets.seek(this.first);
   }
+}
+
+/** A frame's columns from other prices at the same times. Each bar takes the rows up to its entry in `ends`. */
+export function resampleAgain(columns: PriceColumns, ends: Int32Array): PriceColumns {
+  const given = barColumnsOf(columns);
+  const made = BAR_FIELDS.map(() => new Float64Array(ends.length));
+  const [growing, record] = [new Float64Array(BAR_FIELDS.length), new Float64Array(BAR_FIELDS.length)];
+  for (let bar = 0, row = 0; bar < ends.length; bar++) {
+    for (const first = row; row < ends[bar]; row++) {
+      for (let i = 0; i < record.length; i++) record[i] = given[i]?.[row] ?? 0;
+      if (row === first) growing.set(record);
+      else extend(growing, record);
+    }
+    for (let i = 0; i < made.length; i++) made[i][bar] = growing[i];
+  }
+  return Object.fromEntries(BAR_FIELDS.map((field, i) => [field, made[i]]));
+}
+
+function extend(bar: Float64Array, record: ArrayLike<number>): void {
+  bar[HIGH] = Math.max(bar[HIGH], record[HIGH]);
+  bar[LOW] = Math.min(bar[LOW], record[LOW]);
+  bar[CLOSE] = record[CLOSE];
+  bar[VOLUME] = addDecimal(bar[VOLUME], record[VOLUME]);
 }

@@ -1,5 +1,5 @@
 import { BAR_FIELDS } from "../../core/definition.js";
-import type { Prices, Span } from "../../core/prices.js";
+import type { PriceColumns, Prices, Span } from "../../core/prices.js";
 import { type Calendar, calendarOf, isDated } from "../../time/calendar.js";
 import { addSpan, NANOS_PER_DAY } from "../../time/units.js";
 
@@ -45,9 +45,7 @@ export class RecordedSource implements Source {
     this.barLength = prices.barLength;
     this.dated = isDated(prices.barLength);
     this.calendar = calendarOf(prices);
-    this.columns = BAR_FIELDS.map(
-      (field) => prices.columns[field] ?? (field === "volume" ? undefined : prices.columns.mid),
-    );
+    this.columns = barColumnsOf(prices.columns);
     this.advance();
   }
 
@@ -68,6 +66,11 @@ export class RecordedSource implements Source {
     for (let i = 0; i < this.values.length; i++) this.values[i] = this.columns[i]?.[this.row] ?? 0;
     return this.values;
   }
+}
+
+/** The columns that `Source.bar` reads. */
+export function barColumnsOf(columns: PriceColumns): (Float64Array | undefined)[] {
+  return BAR_FIELDS.map((field) => columns[field] ?? (field === "volume" ? undefined : columns.mid));
 }
 
 /**

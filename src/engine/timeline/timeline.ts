@@ -24,6 +24,8 @@ export interface Track extends Schedule, Pick<Prices, "kind" | "barLength" | "zo
   readonly day?: Int32Array;
   /** See `Merge.opened`. A lone source needs none: whatever was decided is due at its next row. */
   readonly opened?: Int32Array;
+  /** For a frame: how many of its source's rows lie in each bar and those before it. */
+  readonly ends?: Int32Array;
 }
 
 /** The sources merged once into a schedule, in shared memory, so that no time is compared while running. */
@@ -182,11 +184,13 @@ function sameCycles(a: Int32Array, b: Int32Array): boolean {
 class FrameRecorder {
   private readonly time: bigint[] = [];
   private readonly cycles: number[] = [];
+  private readonly ends: number[] = [];
   private readonly columns = BAR_FIELDS.map((): number[] => []);
 
-  add({ label, bar }: Resampler, cycle: number): void {
+  add({ label, bar, finishedRecords }: Resampler, cycle: number): void {
     this.time.push(label);
     this.cycles.push(cycle);
+    this.ends.push(finishedRecords);
     for (let i = 0; i < bar.length; i++) this.columns[i].push(bar[i]);
   }
 
@@ -195,13 +199,15 @@ class FrameRecorder {
     const rows = this.time.length;
     const time = sharedArray(BigInt64Array, rows);
     const cycles = sharedArray(Int32Array, rows);
+    const ends = sharedArray(Int32Array, rows);
     time.set(this.time);
+    ends.set(this.ends);
     cycles.set(this.cycles);
     const columns: PriceColumns = {};
     for (const [i, field] of BAR_FIELDS.entries()) {
       columns[field] = sharedArray(Float64Array, rows);
       columns[field].set(this.columns[i]);
     }
-    return { kind: "bars", rows, firstRow: 0, barLength, zone, time, starts: time, cycles, columns };
+    return { kind: "bars", rows, firstRow: 0, barLength, zone, time, starts: time, cycles, ends, columns };
   }
 }

@@ -1,6 +1,7 @@
 import { MessageChannel, parentPort, threadId } from "node:worker_threads";
 import { type Endpoint, wrap } from "comlink";
 import { move, transferableSymbol, valueSymbol } from "piscina";
+import { withItsPrices } from "../../backtest/shuffle/task.js";
 import { runBatch } from "../../backtest/tasks/batch.js";
 import { engineFault, type TaskContext } from "../../backtest/tasks/context.js";
 import { runCscv } from "../../backtest/tasks/cscv.js";
@@ -45,8 +46,11 @@ export function serve(): (envelope: Envelope) => Promise<unknown> {
       if (task.kind === "cscv") return { result: runCscv(task, tick) } satisfies Reply<unknown>;
       const catalog = await catalogFor(task.job.code, call, monitor);
       const context: TaskContext = { catalog, monitor, bans, tick };
+      const ready = withItsPrices(task);
       return byTransfer(
-        task.kind === "batch" ? runBatch(task, context) : { thread: `${threadId}`, traces: runTraces(task, context) },
+        ready.kind === "batch"
+          ? runBatch(ready, context)
+          : { thread: `${threadId}`, traces: runTraces(ready, context) },
       );
     } catch (error) {
       const message = messageOf(error instanceof AuraError ? error : engineFault(error));

@@ -166,8 +166,9 @@ export class Store<Request = unknown, Summary = unknown> {
     return this.connection.query<Batch>(sql, id).map((row) => row.part);
   }
 
+  /** A batch with a negative segment holds the outcomes of shuffles, which are no rows. */
   countRows(id: string): number {
-    const sql = "SELECT coalesce(sum(sets), 0) AS count FROM batches WHERE record = ?";
+    const sql = "SELECT coalesce(sum(sets), 0) AS count FROM batches WHERE record = ? AND slab >= 0";
     return this.connection.query<{ count: number }>(sql, id)[0].count;
   }
 

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { MOST_SUBPERIODS, sumsPerSet } from "../../../backtest/tasks/subperiods.js";
 import type { FarmTask } from "../../../backtest/tasks/tasks.js";
 import { MOST_WINDOWS } from "../../../backtest/tasks/windows.js";
+import { LIMITS } from "../../../core/limits.js";
 import { metricsFor } from "../../../metrics/metrics.js";
 import { LARGEST_SIZE } from "../../../options/table.js";
 import { doubles, hashes, whole } from "./schema.js";
@@ -13,8 +14,15 @@ const windows = v.pipe(
   v.nonEmpty(),
   v.maxLength(MOST_WINDOWS),
 );
+const shuffle = v.object({
+  id: v.string(),
+  sources: v.array(v.string()),
+  windows,
+  seed: whole(0),
+  number: whole(0, LIMITS.shuffles),
+});
 /** `job` names the chunks of a `JobSpec`. */
-const sets = { job: hashes, sets: size, rows: doubles, blockSize: v.optional(size) };
+const sets = { job: hashes, sets: size, rows: doubles, blockSize: v.optional(size), shuffle: v.optional(shuffle) };
 
 /** Each kind of task is declared here, and its result in `resultSpec`. */
 export const TaskSpec = v.variant("kind", [

@@ -31,6 +31,8 @@ export function checkJob(spec: JobSpec, data: Job["data"], loaded: LoadedCode | 
 export function checkRows(task: Task, checks: readonly ColumnCheck[]): void {
   if (task.rows.length !== task.sets * columnsOf(task.job.blueprint).length)
     throw new InputError("the job's parameter rows do not fit its blueprint");
+  if (task.shuffle?.sources.some((name) => !task.job.data.has(name)))
+    throw new InputError("the job's shuffle names a source that it lacks");
   for (let set = 0; set < task.sets; set++) {
     const row = rowOf(task, set);
     for (const check of checks) if (check.problem(row)) throw new InputError(`${check.problem(row)}`);
