@@ -1,8 +1,9 @@
-import { findMetric, METRICS, type Metric, type MetricName } from "../metrics/metrics.js";
+import { findMetric, type Metric, type MetricName } from "../metrics/metrics.js";
 import { compile } from "./expression/compile.js";
 import type { Evaluate } from "./expression/operations.js";
 import { calling, type NotedFunction, type RankFunction, recalling } from "./rank-function.js";
 import { type Layout, offsetIn, type Row } from "./rows.js";
+import { comparable, gainMetric, type RankedRow } from "./standing.js";
 
 /** `string & {}` keeps the metrics' names among an editor's suggestions. */
 export type Rank = MetricName | (string & {}) | RankFunction;
@@ -15,28 +16,10 @@ export interface ObjectiveOptions {
   readonly minTrades?: number;
 }
 
-/** A row of a ranking. */
-export interface RankedRow extends Row {
-  /** Its value of an expression or a function that ranks. Null if it has no score, or an infinite one. */
-  readonly objective?: number | null;
-  /** Its objective is infinite, as a gain divided by no drawdown is. */
-  readonly unbounded?: true;
-}
-
 type Result = Pick<Row, "params" | "metrics">;
 
 /** The `name` of an objective that is a function. */
-export const A_FUNCTION = "a function";
-
-/** The metric that an objective's name stands for, if any. */
-export function metricNamed(name: string): MetricName | undefined {
-  return METRICS.find((metric) => metric.name === name)?.name;
-}
-
-/** The metric that says how much a set gained. */
-export function gainMetric(metrics: readonly MetricName[]): MetricName {
-  return metrics.includes("returnPct") ? "returnPct" : "netPips";
-}
+const A_FUNCTION = "a function";
 
 /**
  * What makes one set better than another, and which sets may compete. A row is given by name, or for speed as its
@@ -150,11 +133,6 @@ export class Objective {
       ...this.layout.metrics.map((name) => metrics[name] ?? Number.NaN),
     );
   }
-}
-
-/** A ratio is undefined when the risk under it is 0, and for a set that gained that is better than any number. */
-export function comparable({ unit, needs }: Metric, value: number, gain: number): number {
-  return Number.isNaN(value) && gain > 0 && unit === "ratio" && !needs ? Infinity : value;
 }
 
 /** A lone name is a metric's, unless only a parameter has it. */

@@ -5,8 +5,8 @@ import { findMetric, type MetricName } from "../metrics/metrics.js";
 import { optionText } from "../options/spelling.js";
 import type { ParamValues } from "../strategy/strategy.js";
 import type { Evaluate } from "./expression/operations.js";
-import type { RankedRow } from "./objective.js";
 import type { Layout } from "./rows.js";
+import type { RankedRow } from "./standing.js";
 
 /** A set's metrics, with NaN for an undefined one, so that arithmetic on it is undefined too. */
 type Figures = Readonly<Record<MetricName, number>>;
