@@ -11,7 +11,7 @@ export interface Report {
   readonly provenance: readonly (readonly [label: string, text: string])[];
 }
 
-export type Body = Tiles | Verdicts | Figures | Timeline | Table | Months | Matrix | Strips | HeatMap | Plot;
+export type Body = Banner | Tiles | Verdicts | Figures | Timeline | Table | Months | Matrix | Strips | HeatMap | Plot;
 
 export interface Section {
   readonly heading?: string;
@@ -32,6 +32,8 @@ export interface Quantity {
 
 export interface Figure extends Quantity {
   readonly value: number | null;
+  /** Makes it a range, from `value`. */
+  readonly upTo?: number;
   readonly unit?: string;
 }
 
@@ -45,9 +47,19 @@ export interface Figures {
   readonly figures: readonly Figure[];
 }
 
+export type Tone = "good" | "bad" | "unknown" | "plain";
+
+/** The one verdict that a report leads with. */
+export interface Banner {
+  readonly type: "banner";
+  readonly tone: Tone;
+  readonly title: string;
+  readonly sentence: string;
+}
+
 export interface Verdict extends Figure {
-  readonly tone: "good" | "bad" | "unknown";
-  /** The tone in a word or two. */
+  readonly tone: Tone;
+  /** The figure in a word or two. */
   readonly word: string;
   readonly sentence: string;
 }

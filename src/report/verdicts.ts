@@ -1,37 +1,113 @@
-import type { Judgement } from "../research/judge.js";
-import type { Section, Verdict } from "./model.js";
+import type { Unit } from "../metrics/units.js";
+import {
+  type Conclusion,
+  concludeSweep,
+  concludeWalk,
+  type Finding,
+  LEVEL,
+  OVERFIT,
+  type SweepEvidence,
+} from "../research/conclusion.js";
+import type { ShuffleTest } from "../research/shuffles/result.js";
+import type { WalkSummary } from "../research/walk-result.js";
+import type { Section, Tone, Verdict } from "./model.js";
+import { rangeSections } from "./ranges.js";
+import { shuffleSections } from "./shuffles.js";
 
-/** Whether a sweep's winner is real, in the figures and sentences that the command line prints. */
-export function verdicts({ deflatedSharpe, deflation, neighbourhood, pbo = null, overfitting }: Judgement): Section {
-  const list = [
-    verdict(
-      "Deflated Sharpe ratio",
-      deflatedSharpe,
-      deflation.verdict,
-      deflation.lucky ? bad("May be luck") : good("Unlikely to be luck"),
-    ),
-    verdict(
-      "Probability of overfitting",
-      pbo,
-      overfitting?.verdict ?? "Add --pbo to the sweep for this figure.",
-      (pbo ?? 1) < 0.5 ? good("Below even odds") : bad("Likely overfit"),
-    ),
-    verdict(
-      "Neighbourhood score",
-      neighbourhood.score,
-      neighbourhood.verdict,
-      neighbourhood.shape === "plateau" ? good("Plateau") : bad("Spike"),
-    ),
-  ];
-  return { heading: "Is it real?", body: { type: "verdicts", verdicts: list } };
+const TONES: Record<Finding, Tone> = {
+  "no-winner": "unknown",
+  "no-gain": "bad",
+  unproven: "unknown",
+  luck: "bad",
+  fragile: "unknown",
+  edge: "good",
+};
+
+/** A report leads with the `verdict`, and gives the `evidence` after the figures that it is about. */
+export interface Judged {
+  readonly verdict: Section;
+  readonly evidence: readonly Section[];
 }
 
-type Badge = Pick<Verdict, "tone" | "word">;
+/** A figure, and whether it speaks for an edge. */
+interface Test {
+  readonly label: string;
+  readonly value: number | null;
+  readonly sentence: string;
+  readonly passed: boolean;
+  readonly words: readonly [passed: string, failed: string];
+}
 
-const good = (word: string): Badge => ({ tone: "good", word });
-const bad = (word: string): Badge => ({ tone: "bad", word });
-const UNKNOWN: Badge = { tone: "unknown", word: "No figure" };
+export function judgedSweep(sweep: SweepEvidence & { readonly unit: Unit }): Judged {
+  const { conclusion, deflatedSharpe = null, deflation, neighbourhood, pbo = null, overfitting } = concludeSweep(sweep);
+  const tests: (Test | undefined)[] = [
+    shuffleTest(sweep),
+    deflation && {
+      label: "Deflated Sharpe ratio",
+      value: deflatedSharpe,
+      sentence: deflation.verdict,
+      passed: !deflation.lucky,
+      words: ["0.95 or more", "Below 0.95"],
+    },
+    {
+      label: "Probability of overfitting",
+      value: pbo,
+      sentence: overfitting?.verdict ?? "Add --pbo to the sweep for this figure.",
+      passed: (pbo ?? 1) < OVERFIT,
+      words: ["Below even odds", "Likely overfit"],
+    },
+    neighbourhood && {
+      label: "Neighbourhood score",
+      value: neighbourhood.score,
+      sentence: neighbourhood.verdict,
+      passed: neighbourhood.shape === "plateau",
+      words: ["Plateau", "Spike"],
+    },
+  ];
+  const chosen = "They do not allow for the winner's having been chosen, so they flatter it.";
+  return {
+    verdict: banner(conclusion),
+    evidence: [
+      ...testSections(tests, conclusion),
+      ...shuffleSections(sweep, sweep.unit, "winner"),
+      ...rangeSections(sweep.bootstrap, sweep.unit, chosen),
+    ],
+  };
+}
 
-function verdict(label: string, value: number | null, sentence: string, badge: Badge): Verdict {
-  return { label, value, sentence, format: "score", ...(value === null ? UNKNOWN : badge) };
+export function judgedWalk(walk: WalkSummary): Judged {
+  const { conclusion } = concludeWalk(walk);
+  return {
+    verdict: banner(conclusion),
+    evidence: [
+      ...testSections([shuffleTest(walk)], conclusion),
+      ...shuffleSections(walk, walk.unit, "walk"),
+      ...rangeSections(walk.bootstrap, walk.unit),
+    ],
+  };
+}
+
+function banner({ finding, title, verdict }: Conclusion): Section {
+  return { body: { type: "banner", tone: TONES[finding], title, sentence: verdict } };
+}
+
+function shuffleTest({ shufflePValue: value = null, shuffles }: Partial<ShuffleTest>): Test | undefined {
+  const words = [`${LEVEL} or less`, `Above ${LEVEL}`] as const;
+  return (
+    shuffles && { label: "Shuffle p-value", value, sentence: shuffles.verdict, passed: (value ?? 1) <= LEVEL, words }
+  );
+}
+
+function testSections(tests: readonly (Test | undefined)[], { finding }: Conclusion): Section[] {
+  const verdicts = tests.flatMap((test) => (test ? badged(test, finding) : []));
+  return verdicts.length > 0 ? [{ heading: "The evidence", body: { type: "verdicts", verdicts } }] : [];
+}
+
+/** A badge has a tone only where that is the verdict's, so a plateau of losses is not shown as good news. */
+function badged({ label, value, sentence, passed, words }: Test, finding: Finding): Verdict {
+  const figure = { label, value, sentence, format: "score" } as const;
+  if (value === null) return { ...figure, tone: "unknown", word: "No figure" };
+  const tone = passed ? "good" : "bad";
+  const agrees = finding === "fragile" || tone === TONES[finding];
+  return { ...figure, tone: agrees ? tone : "plain", word: words[passed ? 0 : 1] };
 }

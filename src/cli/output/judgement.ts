@@ -1,16 +1,53 @@
-import type { Judgement } from "../../research/judge.js";
+import type { Bootstrap, Range } from "../../metrics/bootstrap.js";
+import type { MetricName } from "../../metrics/metrics.js";
+import { type Unit, unitName } from "../../metrics/units.js";
+import { type Conclusion, concludeSweep, concludeWalk, type SweepEvidence } from "../../research/conclusion.js";
+import type { WalkSummary } from "../../research/walk-result.js";
+import { formatMetric } from "./results.js";
 
-/** Each figure with its sentence. A sweep that is ranked afresh may lack those that were about its own winner. */
-export function judgementLines(judgement: Partial<Judgement>): string[] {
-  const { deflatedSharpe, deflation, neighbourhood, pbo, overfitting } = judgement;
-  const figures = [
-    ["Deflated Sharpe", deflatedSharpe, deflation],
-    ["Neighbourhood", neighbourhood?.score, neighbourhood],
-    ["Probability of overfitting", pbo, overfitting],
-  ] as const;
-  const lines = figures.flatMap(([label, value, details]) => {
-    if (!details) return [];
-    return typeof value === "number" ? `${label} ${value.toFixed(3)}. ${details.verdict}` : details.verdict;
-  });
-  return lines.length > 0 ? ["", ...lines] : [];
+/** The verdict on a sweep, and then each figure with its sentence. */
+export function judgementLines(sweep: SweepEvidence & { readonly unit: Unit }): string[] {
+  const { conclusion, shuffles, deflatedSharpe, deflation, neighbourhood, pbo, overfitting } = concludeSweep(sweep);
+  return verdictLines(conclusion, [
+    ...figureLine("Shuffle p-value", sweep.shufflePValue, shuffles),
+    ...figureLine("Deflated Sharpe", deflatedSharpe, deflation),
+    ...figureLine("Neighbourhood", neighbourhood?.score, neighbourhood),
+    ...figureLine("Probability of overfitting", pbo, overfitting),
+    ...rangeLines(sweep.bootstrap, sweep.unit, " They do not allow for the winner's having been chosen."),
+  ]);
+}
+
+export function walkJudgementLines(walk: WalkSummary): string[] {
+  return verdictLines(concludeWalk(walk).conclusion, [
+    ...figureLine("Shuffle p-value", walk.shufflePValue, walk.shuffles),
+    walk.verdict,
+    ...rangeLines(walk.bootstrap, walk.unit),
+  ]);
+}
+
+function verdictLines({ finding, title, verdict }: Conclusion, evidence: readonly string[]): string[] {
+  const shown = finding === "no-winner" ? [] : evidence;
+  return ["", `Verdict: ${title}. ${verdict}`, ...shown.map((line) => `  ${line}`)];
+}
+
+function figureLine(label: string, value: number | null | undefined, details?: { verdict: string }): string[] {
+  if (!details) return [];
+  return [typeof value === "number" ? `${label} ${value.toFixed(3)}. ${details.verdict}` : details.verdict];
+}
+
+/** Nothing for a record that was made without a bootstrap. */
+export function rangeLines(bootstrap: Bootstrap | undefined, unit: Unit, caveat = ""): string[] {
+  if (!bootstrap) return [];
+  const { sharpe, maxDrawdownPct, maxDrawdownPips } = bootstrap;
+  if (!sharpe) return [bootstrap.verdict];
+  const span = (name: MetricName, { low, high }: Range): string =>
+    `${formatMetric(name, low, unit)} to ${formatMetric(name, high, unit)}`;
+  const drawdown = maxDrawdownPips
+    ? `${span("maxDrawdownPips", maxDrawdownPips)} ${unitName(unit)}`
+    : `${span("maxDrawdownPct", maxDrawdownPct as Range)}%`;
+  return [`90% ranges: Sharpe ratio ${span("sharpe", sharpe)}, deepest daily drawdown ${drawdown}.${caveat}`];
+}
+
+export function runRangeLines({ bootstrap, unit }: { bootstrap?: Bootstrap; unit: Unit }): string[] {
+  return bootstrap?.sharpe ? ["", ...rangeLines(bootstrap, unit)] : [];
 }

@@ -1,6 +1,6 @@
 import "uplot/dist/uPlot.min.css";
 import "./page.css";
-import type { Body, Figure, Report, Section, Verdict } from "../model.js";
+import type { Banner, Body, Figure, Report, Section, Verdict } from "../model.js";
 import { button, el, topics } from "./dom.js";
 import { format } from "./format.js";
 import { heatView } from "./heat-map.js";
@@ -11,7 +11,7 @@ import { stripsView } from "./strips.js";
 import { tableView } from "./table.js";
 import { timelineView } from "./timeline.js";
 
-const SIGNS = { good: "✓", bad: "!", unknown: "?" };
+const SIGNS = { good: "✓", bad: "!", unknown: "?", plain: "" };
 
 function revive(_: string, value: { float64?: string } | null): unknown {
   if (typeof value?.float64 !== "string") return value;
@@ -21,9 +21,10 @@ function revive(_: string, value: { float64?: string } | null): unknown {
   return new Float64Array(bytes.buffer);
 }
 
-function figureView({ label, hint = "", value, format: as, unit }: Figure): HTMLElement {
+function figureView({ label, hint = "", value, upTo, format: as, unit }: Figure): HTMLElement {
+  const text = format(value, as) + (upTo === undefined ? "" : ` to ${format(upTo, as)}`);
   const suffix = value !== null && unit !== undefined && el("small", {}, unit);
-  return el("div", { title: hint }, el("dt", {}, label), el("dd", {}, el("span", {}, format(value, as)), suffix));
+  return el("div", { title: hint }, el("dt", {}, label), el("dd", {}, el("span", {}, text), suffix));
 }
 
 function verdictView(verdict: Verdict): HTMLElement {
@@ -34,8 +35,19 @@ function verdictView(verdict: Verdict): HTMLElement {
   return view;
 }
 
+function bannerView({ tone, title, sentence }: Banner): HTMLElement {
+  return el(
+    "div",
+    { className: `banner ${tone}`, role: "group", ariaLabel: "Verdict" },
+    el("i", { ariaHidden: "true" }, SIGNS[tone]),
+    el("div", {}, el("h2", {}, title), el("p", {}, sentence)),
+  );
+}
+
 function bodyView(body: Body, name: string): HTMLElement {
   switch (body.type) {
+    case "banner":
+      return bannerView(body);
     case "tiles":
     case "figures":
       return el("dl", { className: body.type }, ...body.figures.map(figureView));
@@ -62,7 +74,7 @@ const notesView = (notes: readonly string[]): HTMLElement[] =>
   notes.map((note) => el("p", { className: "note" }, note));
 
 function sectionView({ heading = "", body, notes = [] }: Section): HTMLElement {
-  const className = body?.type === "tiles" || body?.type === "verdicts" ? "" : "card";
+  const className = ["banner", "tiles", "verdicts"].includes(body?.type ?? "") ? "" : "card";
   return el(
     "section",
     { className, ariaLabel: heading || null },
