@@ -1,9 +1,10 @@
 import { explainNoTrades } from "../backtest/no-trades/explain.js";
 import { type RowArrays, withRowArrays } from "../backtest/row-arrays.js";
-import type { RunOutcome } from "../backtest/run.js";
+import type { BootstrappedRun } from "../backtest/run.js";
 import type { SetupOptions } from "../backtest/setup.js";
 import { withListeners } from "../core/listeners.js";
 import type { FarmOptions } from "../farm/options.js";
+import type { SampleOptions } from "../grid/sample.js";
 import { checkOptions } from "../options/check.js";
 import { RUN } from "../registry/kinds/run.js";
 import { perform, type Recorded, type StoreOptions } from "../registry/recording.js";
@@ -11,10 +12,11 @@ import type { StrategyInput } from "../strategy/load.js";
 
 export interface RunOptions
   extends SetupOptions,
+    Pick<SampleOptions, "seed">,
     Omit<FarmOptions, "workers" | "redis" | "patience">,
     Pick<StoreOptions, "store" | "onReport"> {}
 
-export interface RunResult extends Omit<RunOutcome, keyof RowArrays>, RowArrays, Recorded {}
+export interface RunResult extends Omit<BootstrappedRun, keyof RowArrays>, RowArrays, Recorded {}
 
 /** A run that says why, if it makes no trade. */
 const EXPLAINED_RUN: typeof RUN = {
@@ -34,7 +36,7 @@ export async function run(strategy: StrategyInput, options: RunOptions): Promise
 }
 
 /** `run`, with the trades and fills left in columns. */
-export async function performRun(strategy: StrategyInput, options: RunOptions): Promise<RunOutcome & Recorded> {
+export async function performRun(strategy: StrategyInput, options: RunOptions): Promise<BootstrappedRun & Recorded> {
   checkOptions(options);
   return withListeners(options, (watched) => perform(EXPLAINED_RUN, strategy, watched));
 }

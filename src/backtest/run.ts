@@ -5,9 +5,11 @@ import { InputError, RunError } from "../core/errors.js";
 import type { Table } from "../core/table.js";
 import { cycleOfRow, type Track } from "../engine/timeline/timeline.js";
 import { type Segment, Sets } from "../grid/sets.js";
+import { type Bootstrap, bootstrap } from "../metrics/bootstrap.js";
 import { type Metrics, nameMetrics } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import type { ParamValues } from "../strategy/strategy.js";
+import { dailyResults } from "./daily-results.js";
 import { shownZones } from "./dates.js";
 import { digestOf } from "./digest.js";
 import { type Fill, positionsAtRows, timedFills } from "./fills.js";
@@ -54,25 +56,39 @@ export interface RunOutcome {
   };
 }
 
-/** What a record keeps of a run. */
-export type RunSummary = Omit<RunOutcome, "trades" | "fills" | "equity" | "series">;
+export interface BootstrappedRun extends RunOutcome {
+  readonly bootstrap: Bootstrap;
+}
+
+/** What a record keeps of a run. Early records have no bootstrap. */
+export type RunSummary = Omit<RunOutcome, "trades" | "fills" | "equity" | "series"> & {
+  readonly bootstrap?: Bootstrap;
+};
 
 /** Runs one set on the per-cycle Sim, with `runner` or else in this thread. */
-export async function runPrepared(setup: Setup, options: WorkOptions, runner?: TaskRunner): Promise<RunOutcome> {
+export async function runPrepared(
+  setup: Setup,
+  options: WorkOptions & { readonly seed?: number },
+  runner?: TaskRunner,
+): Promise<BootstrappedRun> {
   const { rows, variants } = onlySet(setup);
   const variant = setup.grid.variants[variants[0]];
   const job = runner ? setup.job(variants[0]) : setup.localJob(variant);
   const task: TraceTask = { kind: "trace", executor: "sim", detail: "plots", job, sets: 1, rows };
   const onProgress = (done: number): void => options.onProgress?.({ done, total: 1 });
+  const present = (trace: Trace): BootstrappedRun => {
+    const run = presentRun(setup, task, trace);
+    return { ...run, bootstrap: bootstrap(dailyResults(job, trace), run.metrics, options.seed) };
+  };
   if (runner) {
     const { traces } = await runner.run(task, { onProgress });
     onProgress(1);
-    return presentRun(setup, task, traces[0]);
+    return present(traces[0]);
   }
   options.signal?.throwIfAborted();
   const slices = traceOnSim(task, 0, { catalog: variant.catalog, tick: onProgress });
   for (let slice = slices.next(); ; slice = slices.next()) {
-    if (slice.done) return presentRun(setup, task, slice.value);
+    if (slice.done) return present(slice.value);
     await nextTurn();
     options.signal?.throwIfAborted();
   }

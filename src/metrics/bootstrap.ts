@@ -153,7 +153,11 @@ function measure(blocks: Float64Array, drawn: Int32Array, days: number, compound
     const at = drawn[i] * Field.Count;
     sum += blocks[at + Field.Sum];
     squares += blocks[at + Field.Squares];
-    deepest = Math.min(deepest, blocks[at + Field.DeepestFall], then(fall, blocks[at + Field.LowestChange], compounding));
+    deepest = Math.min(
+      deepest,
+      blocks[at + Field.DeepestFall],
+      then(fall, blocks[at + Field.LowestChange], compounding),
+    );
     fall = Math.min(blocks[at + Field.LastFall], then(fall, blocks[at + Field.Change], compounding));
   }
   const variance = (squares - (sum * sum) / days) / (days - 1);

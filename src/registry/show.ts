@@ -1,7 +1,8 @@
 import type { RunSummary } from "../backtest/run.js";
 import { InputError } from "../core/errors.js";
 import { checkOptions } from "../options/check.js";
-import type { Judgement, SweepSummary } from "../research/judge.js";
+import { concludeSweep, concludeWalk, type Judgement } from "../research/conclusion.js";
+import type { SweepSummary } from "../research/judge.js";
 import type { WalkSummary } from "../research/walk-result.js";
 import type { EachSummary } from "../search/each.js";
 import { MedianRanking } from "../search/medians.js";
@@ -44,6 +45,7 @@ export async function show(prefix: string, options: ShowOptions = {}): Promise<S
       throw new InputError(
         `${id} is a ${kind}, and only a sweep has rows to rank, filter or write; drop those options`,
       );
+    if (kind === "walk") return { id, kind, created, ...concludeWalk(summary as WalkSummary), request };
     const view = kind === "sweep" ? await viewSweep(store, record as FinishedRecord<SweepSummary>, options) : summary;
     return { id, kind, created, ...view, request } as Shown;
   });
@@ -68,9 +70,9 @@ async function viewSweep(
   }
 
   const best = ranking.top[0] ?? null;
-  const { deflatedSharpe, deflation, neighbourhood, ...common } = summary;
+  const { deflatedSharpe, deflation, neighbourhood, bootstrap, shufflePValue, shuffles, ...common } = summary;
   const rest = best?.index === summary.best?.index && ranking.rank === summary.rank ? summary : common;
-  return { ...rest, rank: ranking.rank, best, top: ranking.top, matched };
+  return concludeSweep({ ...rest, rank: ranking.rank, best, top: ranking.top, matched });
 }
 
 async function viewEach(

@@ -17,6 +17,11 @@ export function quantityOf(name: MetricName, unit: Unit): Quantity {
   return { label: name, format: kind === "pips" ? pipFormat(unit) : kind, hint: meaning.replaceAll("`", "") };
 }
 
+/** What a ranking goes by: a metric, or else an expression or a function. */
+export function objectiveQuantity(name: string, unit: Unit): Quantity {
+  return BY_NAME.has(name) ? quantityOf(name as MetricName, unit) : { label: name, format: "measured" };
+}
+
 /** The headline metrics and then the rest. */
 export function byImportance(names: readonly MetricName[], ...first: MetricName[]): MetricName[] {
   const headlines = HEADLINES[names.includes("returnPct") ? "money" : "pips"];

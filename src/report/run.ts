@@ -1,4 +1,4 @@
-import type { RunOutcome, RunSummary } from "../backtest/run.js";
+import type { BootstrappedRun, RunOutcome, RunSummary } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
 import { plural } from "../core/limits.js";
 import type { Prices } from "../core/prices.js";
@@ -12,6 +12,7 @@ import { allMetrics, headlines, pipFormat } from "./figures.js";
 import type { Section } from "./model.js";
 import { PORTFOLIO_LINES, portfolioParts } from "./portfolio.js";
 import { addPlots, pricePane } from "./price-panes.js";
+import { rangeSections } from "./ranges.js";
 import { TimeAxis } from "./time-axis.js";
 import { keptTrades, tradeList } from "./trades.js";
 
@@ -22,14 +23,14 @@ const paramsLine = (params: RunOutcome["params"]): string[] =>
   Object.keys(params).length > 0 ? [describeParams(params)] : [];
 
 /** The part of the report that needs only the stored summary. */
-export function runFigures({ params, metrics, unit }: RunSummary): Content {
+export function runFigures({ params, metrics, unit, bootstrap }: RunSummary): Content {
   return {
     subtitle: paramsLine(params),
-    sections: [headlines(metrics, unit), ...allMetrics(metrics, unit)],
+    sections: [headlines(metrics, unit), ...rangeSections(bootstrap, unit), ...allMetrics(metrics, unit)],
   };
 }
 
-export function runContent(result: RunOutcome, setup: Setup): Content {
+export function runContent(result: BootstrappedRun, setup: Setup): Content {
   const { data, terms } = setup;
   const { equity, metrics, unit, series } = result;
   const account = { unit, cash: terms.cash };
@@ -70,6 +71,7 @@ export function runContent(result: RunOutcome, setup: Setup): Content {
           ...leftOut(plots.length, Object.keys(series.plots).length, "plot"),
         ],
       },
+      ...rangeSections(result.bootstrap, unit),
       ...held.sections,
       ...monthlyResults(equity, setup),
       ...allMetrics(metrics, unit),

@@ -14,7 +14,7 @@ import { headlines } from "./figures.js";
 import { Heat } from "./heat.js";
 import { KeptRows } from "./kept-rows.js";
 import type { Section } from "./model.js";
-import { verdicts } from "./verdicts.js";
+import { judgedSweep } from "./verdicts.js";
 
 /** Receives a sweep's rows in grid order, and keeps only what its report shows. */
 export class SweepReport {
@@ -76,7 +76,10 @@ export class SweepReport {
     const unscored = Number.isNaN(scoreOf(rank, best.metrics));
     const heading = `${unscored ? `Ranked first, with no ${rank}` : "The winner"}: ${describeParams(best.params)}`;
     // A record's verdicts are about the set that won when it was made.
-    return [headlines(best.metrics, unit, heading), ...(best.index === summary.best?.index ? [verdicts(summary)] : [])];
+    const { verdict, evidence } = judgedSweep(
+      best.index === summary.best?.index ? summary : { best, sets, failed, unit },
+    );
+    return [verdict, headlines(best.metrics, unit, heading), ...evidence];
   }
 
   private map({ unit, rank }: SweepSummary): Section[] {

@@ -14,6 +14,7 @@ import type { Section, Table } from "./model.js";
 import { PORTFOLIO_LINES, portfolioParts } from "./portfolio.js";
 import { TimeAxis } from "./time-axis.js";
 import { keptTrades, tradeList } from "./trades.js";
+import { judgedWalk } from "./verdicts.js";
 
 /** Over all lines. They take 3 MB of the file. */
 const MOST_POINTS = 80_000;
@@ -60,7 +61,9 @@ function subtitleOf({ folds, sets, rank, anchored, train, test }: WalkSummary): 
   ];
 }
 
-function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, failures }: WalkSummary): Section[] {
+function opening(walk: WalkSummary): Section[] {
+  const { metrics, inSample, efficiency, verdict, unit, folds, failed, failures } = walk;
+  const judged = judgedWalk(walk);
   const traded = folds.flatMap((fold) => fold.metrics ?? []);
   const gained = traded.filter((each) => (each.returnPct ?? each.netPips ?? 0) > 0).length;
   const figures = [
@@ -75,8 +78,10 @@ function opening({ metrics, inSample, efficiency, verdict, unit, folds, failed, 
   }));
   return [
     ...failing,
+    judged.verdict,
     headlines(metrics, unit, "Out of sample"),
     { heading: "Did it carry over?", body: { type: "tiles", figures }, notes: [verdict] },
+    ...judged.evidence,
   ];
 }
 

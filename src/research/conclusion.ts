@@ -1,10 +1,11 @@
 import { formatCount, plural } from "../core/limits.js";
+import type { Bootstrap } from "../metrics/bootstrap.js";
 import type { Metrics } from "../metrics/metrics.js";
 import type { Row } from "../search/rows.js";
-import { comparisonOf, type Deflation } from "./deflated-sharpe.js";
-import type { Judgement } from "./judge.js";
+import { comparisonOf, type Deflated, type Deflation } from "./deflated-sharpe.js";
+import type { Neighbourhood } from "./neighbourhood.js";
+import type { Pbo } from "./pbo.js";
 import type { ShuffleTest } from "./shuffles/result.js";
-import type { WalkSummary } from "./walk-result.js";
 
 export const LEVEL = 0.05;
 /** With fewer, no p-value is as low as the level. */
@@ -39,12 +40,25 @@ export interface Concluded {
   readonly conclusion: Conclusion;
 }
 
+/** Whether a sweep's winner is real. `pbo` and the shuffles are there when they were asked for. */
+export interface Judgement extends Deflated, Partial<Pbo>, Partial<ShuffleTest> {
+  readonly neighbourhood: Neighbourhood;
+  /** Of the winner. Early records have none. */
+  readonly bootstrap?: Bootstrap;
+}
+
 /** A sweep that is ranked afresh lacks the evidence that was about its own winner. */
 export type SweepEvidence = Partial<Judgement> & {
   readonly best: Row | null;
   readonly sets: number;
   readonly failed: number;
 };
+
+interface WalkEvidence extends Partial<ShuffleTest> {
+  readonly metrics: Metrics;
+  readonly bootstrap?: Bootstrap;
+  readonly folds: readonly { readonly testFrom: string; readonly testTo: string }[];
+}
 
 /** What is known of a sweep's winner or of a walk's account. */
 interface Case extends Partial<ShuffleTest> {
@@ -125,7 +139,7 @@ function deferring(deflation: Deflation, finding: Finding): Deflation {
 }
 
 /** The same for a walk. */
-export function concludeWalk<Walk extends WalkSummary>(walk: Walk): Walk & Concluded {
+export function concludeWalk<Walk extends WalkEvidence>(walk: Walk): Walk & Concluded {
   const conclusion = decide({
     ...walk,
     subject: "Out of sample, the account",
@@ -137,7 +151,7 @@ export function concludeWalk<Walk extends WalkSummary>(walk: Walk): Walk & Concl
 }
 
 /** Nothing was chosen on these days, so the Sharpe ratio needs no deflating. */
-function outOfSampleTest({ bootstrap, metrics: { sharpe }, folds }: WalkSummary): Case["test"] {
+function outOfSampleTest({ bootstrap, metrics: { sharpe }, folds }: WalkEvidence): Case["test"] {
   if (sharpe === null || bootstrap?.sharpe === null) return { passed: null, reason: "No test of luck could be made." };
   // A record with no range still has a length, and a yearly Sharpe ratio's standard error is about 1 ÷ √years.
   const years = (Date.parse(folds[folds.length - 1].testTo) - Date.parse(folds[0].testFrom)) / YEAR_MILLIS;

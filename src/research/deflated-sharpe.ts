@@ -66,12 +66,15 @@ export function deflate(sharpe: number | null, days: Float64Array, daysAYear: nu
 
   const lucky = value < CONFIDENCE;
   const hurdle = luckySharpe(evidence);
-  const chance = `the ${hurdle.toFixed(2)} that chance alone would give the best of ${formatCount(trials)} sets`;
   const doubt = sharpe > 0 ? "may well be luck" : "shows no edge";
-  const verdict = lucky
-    ? `The winner ${doubt}: its Sharpe ratio of ${sharpe.toFixed(2)} is not clearly above ${chance}.`
-    : `The winner is unlikely to be luck: its Sharpe ratio of ${sharpe.toFixed(2)} is clearly above ${chance}.`;
+  const verdict = `The winner ${lucky ? doubt : "is unlikely to be luck"}: its ${comparisonOf(evidence, hurdle, lucky)}.`;
   return { deflatedSharpe: value, deflation: { lucky, luckySharpe: hurdle, evidence, verdict } };
+}
+
+/** The figures behind the ratio, with no judgement. */
+export function comparisonOf({ sharpe, trials }: Evidence, hurdle: number, lucky: boolean): string {
+  const chance = `the ${hurdle.toFixed(2)} that chance alone would give the best of ${formatCount(trials)} sets`;
+  return `Sharpe ratio of ${sharpe.toFixed(2)} is ${lucky ? "not " : ""}clearly above ${chance}`;
 }
 
 export function noDeflatedSharpe(reason: string): Deflated {

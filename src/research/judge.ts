@@ -1,24 +1,18 @@
-import { overhangOfJob } from "../backtest/dates.js";
-import { tradingDays } from "../backtest/days.js";
+import { dailyResults } from "../backtest/daily-results.js";
 import { explainNoTrades } from "../backtest/no-trades/explain.js";
 import type { Setup } from "../backtest/setup.js";
 import type { TaskRunner, WorkOptions } from "../backtest/tasks/runner.js";
 import { describeParams } from "../grid/describe.js";
-import { daysAYear } from "../metrics/metrics.js";
+import { bootstrap } from "../metrics/bootstrap.js";
 import type { Row, Rows } from "../search/rows.js";
 import type { Search } from "../search/search.js";
 import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "../search/sweep.js";
-import { type Deflated, deflate, noDeflatedSharpe } from "./deflated-sharpe.js";
-import { type Neighbourhood, noNeighbourhood, scoreNeighbourhood } from "./neighbourhood.js";
-import { CrossValidation, type Pbo, type PboOptions } from "./pbo.js";
-import type { ShuffleTest } from "./shuffles/result.js";
+import { type Concluded, concludeSweep, type Judgement } from "./conclusion.js";
+import { deflate, noDeflatedSharpe } from "./deflated-sharpe.js";
+import { noNeighbourhood, scoreNeighbourhood } from "./neighbourhood.js";
+import { CrossValidation, type PboOptions } from "./pbo.js";
 
-/** Whether a sweep's winner is real. `pbo` and `overfitting` are there when they were asked for. */
-export interface Judgement extends Deflated, Partial<Pbo>, Partial<ShuffleTest> {
-  readonly neighbourhood: Neighbourhood;
-}
-
-export interface JudgedSweep extends SweepOutcome, Judgement {}
+export interface JudgedSweep extends SweepOutcome, Judgement, Concluded {}
 
 /** What a record keeps of a sweep, besides its rows. */
 export type SweepSummary = Omit<JudgedSweep, "rows">;
@@ -58,12 +52,12 @@ export async function judgeSweep(
     best ? scoreNeighbourhood(setup, best, rank, runner) : noNeighbourhood(NO_WINNER),
     validation?.finish(runner),
   ]);
-  let deflated = noDeflatedSharpe(NO_WINNER);
-  if (best && winner) {
-    const { job } = setup.alone(best.params);
-    const days = tradingDays(job);
-    const spanned = days[days.length - 1] - days[0] + 1 + overhangOfJob(job);
-    deflated = deflate(best.metrics.sharpe, winner.days, daysAYear(days.length, spanned), trials);
-  }
-  return { result: { ...result, ...deflated, neighbourhood, ...pbo }, computed };
+  const daily = best && winner && dailyResults(setup.alone(best.params).job, winner);
+  const ofWinner = daily
+    ? {
+        ...deflate(best.metrics.sharpe, daily.excess, daily.daysAYear, trials),
+        bootstrap: bootstrap(daily, best.metrics, options.seed),
+      }
+    : noDeflatedSharpe(NO_WINNER);
+  return { result: concludeSweep({ ...result, ...ofWinner, neighbourhood, ...pbo }), computed };
 }

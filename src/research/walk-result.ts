@@ -2,10 +2,12 @@ import type { Fill } from "../backtest/fills.js";
 import type { Equity } from "../backtest/run.js";
 import type { Trade } from "../backtest/trades.js";
 import type { Table } from "../core/table.js";
+import type { Bootstrap } from "../metrics/bootstrap.js";
 import type { MetricName, Metrics } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import type { Row } from "../search/rows.js";
 import type { ParamValues } from "../strategy/strategy.js";
+import type { Concluded } from "./conclusion.js";
 import type { ShuffleTest } from "./shuffles/result.js";
 
 export interface Fold {
@@ -27,7 +29,7 @@ export interface Fold {
   readonly satOut?: string;
 }
 
-export interface WalkOutcome extends Partial<ShuffleTest> {
+export interface WalkOutcome extends Concluded, Partial<ShuffleTest> {
   readonly strategy: string;
   readonly unit: Unit;
   /** How many sets each fold chose from. */
@@ -46,6 +48,8 @@ export interface WalkOutcome extends Partial<ShuffleTest> {
   readonly efficiency: number | null;
   /** One plain sentence that compares the two. */
   readonly verdict: string;
+  /** Of the stitched account. Early records have none. */
+  readonly bootstrap?: Bootstrap;
   readonly folds: readonly Fold[];
   /** How many sets failed in training, over all folds, and the first few. */
   readonly failed: number;

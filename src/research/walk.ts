@@ -7,6 +7,7 @@ import type { Tuning } from "../backtest/tasks/tuning.js";
 import { forEachBounded } from "../core/bounded.js";
 import type { FarmOptions } from "../farm/options.js";
 import type { SampleOptions } from "../grid/sample.js";
+import { bootstrap } from "../metrics/bootstrap.js";
 import { type MetricName, type Metrics, nameMetrics } from "../metrics/metrics.js";
 import { guardPrices } from "../search/audit.js";
 import type { Checkpoint } from "../search/coordinator.js";
@@ -16,10 +17,12 @@ import { scoreOf } from "../search/score.js";
 import type { Search } from "../search/search.js";
 import { FAILURES_KEPT, type SweepOutcome, sweepSets } from "../search/sweep.js";
 import { WrittenTimes } from "../time/written.js";
+import { concludeWalk } from "./conclusion.js";
 import { type Bounds, type FoldOptions, labelsWithin, planFolds, tradedPrices } from "./folds.js";
 import { Spread } from "./moments.js";
 import { buyAndHoldOf, OutOfSample } from "./out-of-sample.js";
 import { passesOf, SharedTraining, TrainingWindow } from "./shared-training.js";
+import { stitchedDays } from "./stitched-days.js";
 import { measureStitch } from "./stitched-metrics.js";
 import type { Fold, WalkOutcome } from "./walk-result.js";
 import { ShortWarmUp } from "./warm-up.js";
@@ -89,7 +92,7 @@ export class Walk {
       typeof choice === "string" ? null : choice.params,
     ]);
     const content = [sweeps.map((sweep) => sweep.digest), choices, curves];
-    return {
+    return concludeWalk({
       strategy: setup.grid.strategy.name,
       unit: setup.unit,
       sets: this.sets.count,
@@ -101,13 +104,14 @@ export class Walk {
       metrics,
       inSample,
       ...compareSharpe(inSample.sharpe, metrics.sharpe),
+      bootstrap: bootstrap(stitchedDays(equity, setup), metrics, options.seed),
       folds,
       failed: sweeps.reduce((sum, sweep) => sum + sweep.failed, 0),
       failures: sweeps.flatMap((sweep) => sweep.failures).slice(0, FAILURES_KEPT),
       equity,
       trades: stitch.trades,
       fills: stitch.fills,
-    };
+    });
   }
 
   /** Trains the folds of one pass: together as far as they can be, and then each in a sweep of its own. */

@@ -1,3 +1,4 @@
+import { Figure } from "../../broker/assembly/protocol.js";
 import type { Broker } from "../../broker/broker.js";
 import { paysCarry } from "../../broker/carry/paid.js";
 import type { FillRecord, TradeRecord } from "../../broker/journal.js";
@@ -6,7 +7,7 @@ import type { Column } from "../../core/column.js";
 import { canonicalise, isWide, type ScalarKind } from "../../core/scalar.js";
 import { TableBuilder } from "../../core/table.js";
 import type { Lane } from "../../engine/block/lane.js";
-import { measure, metricsFor } from "../../metrics/metrics.js";
+import { daysAYear, measure, metricsFor } from "../../metrics/metrics.js";
 import { withOverhang } from "../../metrics/overhang.js";
 import { RelativeReturns } from "../../metrics/relative.js";
 import { TRACED_FILL_SCHEMA } from "../fills.js";
@@ -100,6 +101,7 @@ export class AccountRecorder {
     return {
       metrics: canonicalise(metrics),
       days: canonicalise(Float64Array.from(this.days)),
+      daysAYear: daysAYear(figures[Figure.Days], figures[Figure.DaysSpanned]),
       equity: {
         cycles: this.cycles.subarray(0, marks),
         pips: canonicalise(this.pips.subarray(0, marks)),
@@ -120,6 +122,7 @@ export function failedTrace(error: string): Trace {
     error,
     metrics: none(),
     days: none(),
+    daysAYear: 0,
     equity: { cycles: new Int32Array(0), pips: none(), money: none() },
     trades: new TableBuilder(tradeRecordSchema(false)).table(),
     fills: new TableBuilder(TRACED_FILL_SCHEMA).table(),

@@ -88,6 +88,8 @@ export interface Trace {
   readonly metrics: Float64Array;
   /** Each day's change in pips or, with a money account, its return. */
   readonly days: Float64Array;
+  /** What the yearly ratios were scaled by. */
+  readonly daysAYear: number;
   /** One entry for each cycle in which a traded source had a record inside the window. `money` is empty without cash. */
   readonly equity: { readonly cycles: Int32Array; readonly pips: Float64Array; readonly money: Float64Array };
   readonly trades: Table<TradeRecord>;

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { SAMPLING } from "../../options/table.js";
 import { addBacktestFlags, addFlags, addRecordingFlags, type Flags, outputFile, REPORT_FLAG } from "../flags.js";
 import { supervised } from "../interrupt.js";
 import { storeOf } from "../library-options.js";
@@ -14,7 +15,8 @@ const OUTPUTS = {
 export function runCommand(program: Command): void {
   const command = program.command("run").description("backtest one set of parameters");
   addBacktestFlags(command, "a parameter's value");
-  addFlags(command, { ...OUTPUTS, ...REPORT_FLAG }, "Output:");
+  const seed = { ...SAMPLING.seed, help: "which draw of the days gives the 90% ranges (default 1)" };
+  addFlags(command, { ...OUTPUTS, ...REPORT_FLAG, seed }, "Output:");
   addRecordingFlags(command).action(action);
 }
 

@@ -1,7 +1,7 @@
 import { formatCount, plural } from "../../core/limits.js";
 import type { Shown } from "../../registry/show.js";
 import { eachLines } from "./each.js";
-import { judgementLines } from "./judgement.js";
+import { judgementLines, runRangeLines } from "./judgement.js";
 import { closingLines, metricLines, rankedLines } from "./results.js";
 import { print, table } from "./terminal.js";
 import { walkLines } from "./walk.js";
@@ -19,7 +19,9 @@ export function printRecord(shown: Shown): void {
 function resultLines(shown: Shown): string[] {
   if (shown.kind === "each") return eachLines(shown);
   if (shown.kind === "sweep") return [...sweepLines(shown), ...judgementLines(shown)];
-  return shown.kind === "walk" ? walkLines(shown) : metricLines(shown.metrics, shown.unit);
+  return shown.kind === "walk"
+    ? walkLines(shown)
+    : [...metricLines(shown.metrics, shown.unit), ...runRangeLines(shown)];
 }
 
 function requestLines({ request: { strategy, data, params, options, versions } }: Shown): string[] {

@@ -1,17 +1,18 @@
-import type { RunOutcome } from "../../backtest/run.js";
+import type { BootstrappedRun, RunOutcome } from "../../backtest/run.js";
 import { formatCount, plural } from "../../core/limits.js";
 import { describeParams } from "../../grid/describe.js";
 import { isPortfolio } from "../../metrics/units.js";
 import { summariseRun } from "../../registry/kinds/run.js";
 import type { Recorded } from "../../registry/recording.js";
 import { WrittenTimes } from "../../time/written.js";
+import { runRangeLines } from "./judgement.js";
 import { closingLines, formatMetric, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";
 
 /** How many of a portfolio's best members are listed, and of its worst. */
 const CONTRIBUTORS = 5;
 
-export function printRun(result: RunOutcome & Recorded, json = false): void {
+export function printRun(result: BootstrappedRun & Recorded, json = false): void {
   const { id, strategy, params, metrics, unit } = result;
   const { time, zones } = result.equity;
   const times = new WrittenTimes(zones);
@@ -23,6 +24,7 @@ export function printRun(result: RunOutcome & Recorded, json = false): void {
       "",
       ...metricLines(metrics, unit),
       ...(isPortfolio(metrics) ? contributorLines(result) : sourceLines(result)),
+      ...runRangeLines(result),
       ...closingLines(result),
     );
   }

@@ -6,6 +6,7 @@ import { summariseWalk } from "../../registry/kinds/walk.js";
 import type { Recorded } from "../../registry/recording.js";
 import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
 import { withoutOffset } from "../../time/iso.js";
+import { walkJudgementLines } from "./judgement.js";
 import { closingLines, formatMetric, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";
 
@@ -23,7 +24,7 @@ export function printWalk(result: WalkOutcome & Recorded, json = false): void {
 }
 
 export function walkLines(walk: WalkSummary): string[] {
-  const { folds, sets, rank, anchored, train, test, metrics, unit, verdict } = walk;
+  const { folds, sets, rank, anchored, train, test, metrics, unit } = walk;
   const windows = `${anchored ? "anchored" : "rolling"}, train ${train}, test ${test}`;
   return [
     `${plural(folds.length, "fold")} (${windows}) of ${plural(sets, "set")}, ranked by ${rank}`,
@@ -32,8 +33,7 @@ export function walkLines(walk: WalkSummary): string[] {
     "",
     "Out of sample, stitched:",
     ...metricLines(metrics, unit),
-    "",
-    verdict,
+    ...walkJudgementLines(walk),
   ];
 }
 

@@ -1,17 +1,26 @@
-import { onlySet, type RunOutcome, type RunSummary, runPrepared } from "../../backtest/run.js";
+import { type BootstrappedRun, onlySet, type RunSummary, runPrepared } from "../../backtest/run.js";
 import { withSingleRunner } from "../../farm/open.js";
 import { Sets } from "../../grid/sets.js";
+import { SAMPLING } from "../../options/table.js";
 import { fixedSearch } from "../../search/search.js";
 import type { Kind, KindOptions } from "./kind.js";
 import { rerun } from "./rerun.js";
 
-export function summariseRun({ strategy, params, unit, metrics, sources, digest }: RunOutcome): RunSummary {
-  return { strategy, params, unit, metrics, sources, digest };
+export function summariseRun({
+  strategy,
+  params,
+  unit,
+  metrics,
+  sources,
+  bootstrap,
+  digest,
+}: BootstrappedRun): RunSummary {
+  return { strategy, params, unit, metrics, sources, bootstrap, digest };
 }
 
-export const RUN: Kind<KindOptions, RunOutcome, RunSummary> = {
+export const RUN: Kind<KindOptions & { readonly seed?: number }, BootstrappedRun, RunSummary> = {
   name: "run",
-  settings: {},
+  settings: { seed: SAMPLING.seed },
   resumable: false,
   withRunner: withSingleRunner,
   sets(setup) {

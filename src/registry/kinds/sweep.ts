@@ -2,6 +2,7 @@ import { hasLevels, prepareLevels } from "../../backtest/levels.js";
 import { withRunner } from "../../farm/open.js";
 import type { FarmOptions } from "../../farm/options.js";
 import { SWEEP_OPTIONS } from "../../options/table.js";
+import { concludeSweep } from "../../research/conclusion.js";
 import { type JudgedSweep, judgeSweep } from "../../research/judge.js";
 import { type ByLevel, judgeLevels, type LevelsSummary } from "../../research/levels.js";
 import { CrossValidation, checkPbo, type PboOptions } from "../../research/pbo.js";
@@ -36,7 +37,10 @@ export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep &
     const { onRows = (rows) => kept.push(rows) } = options;
     for (const rows of stored.rows()) await onRows(rows);
     const { layout, levels } = stored.request;
-    return { ...stored.summary, rows: levels ? new JoinedRows(layout, kept) : Rows.concat(layout, kept) };
+    return {
+      ...concludeSweep(stored.summary),
+      rows: levels ? new JoinedRows(layout, kept) : Rows.concat(layout, kept),
+    };
   },
   startReport: async (request) => (await import("./sweep-report.js")).startSweepReport(request),
   storedReport: async (stored, work) => (await import("./sweep-report.js")).storedSweepReport(stored, work),

@@ -1,5 +1,6 @@
 import { withRunner, withSingleRunner } from "../../farm/open.js";
 import { WALK_OPTIONS } from "../../options/table.js";
+import { concludeWalk } from "../../research/conclusion.js";
 import { planFolds } from "../../research/folds.js";
 import { retraceWalk } from "../../research/out-of-sample.js";
 import { trainingSetup, Walk, type WalkSettings } from "../../research/walk.js";
@@ -36,7 +37,7 @@ export const WALK: Kind<WalkSettings, WalkOutcome, WalkSummary> = {
   },
   summarise: summariseWalk,
   restore: ({ request, summary }, { setup, options }) =>
-    rerun(request, () => withSingleRunner(options, (runner) => retraceWalk(summary, setup, runner))),
+    rerun(request, () => withSingleRunner(options, (runner) => retraceWalk(concludeWalk(summary), setup, runner))),
   startReport: async () => ({ finish: (await import("../../report/walk.js")).walkContent }),
   async storedReport(stored, work) {
     const { walkContent, walkFigures } = await import("../../report/walk.js");
