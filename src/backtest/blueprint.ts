@@ -47,7 +47,12 @@ export function blueprint(input: StrategyInput, options: BlueprintOptions = {}):
     );
   }
   const { format, version, name, sources, frames, trade, plot } = built;
-  const declared = built.params.map((param) => ({ ...param, default: defaults[param.name] }));
+  const declared = strategy.params.map(({ name, type, ...param }) => ({
+    name,
+    type,
+    default: defaults[name],
+    ...("range" in param && { range: param.range }),
+  }));
   return {
     format,
     version,

@@ -42,6 +42,16 @@ export function axesOf({ name: strategy, params }: Pick<Strategy, "name" | "para
   });
 }
 
+/** One value of a parameter, from a number, a choice or the text of either. */
+export function singleValue(param: Strategy["params"][number], given: unknown): ParamValue {
+  const { name } = param;
+  if (param.type === "choice") return option(name, given as ParamValue, param);
+  const value = typeof given === "string" && SINGLE.test(given) ? Number(given) : given;
+  if (typeof value !== "number" || !Number.isFinite(value))
+    throw new InputError(`parameter ${name} cannot be "${given}"; give one number`);
+  return numbers(name, [value], param.type === "int")[0];
+}
+
 export function cellValue({ choices }: Pick<Axis, "choices">, cell: number): ParamValue {
   return choices ? choices[cell] : cell;
 }

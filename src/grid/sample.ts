@@ -1,12 +1,13 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import type { Terms } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
 import type { OptionsOf } from "../options/declaration.js";
 import { optionText } from "../options/spelling.js";
 import type { SAMPLING } from "../options/table.js";
-import type { Grid, PointCursor } from "./grid.js";
+import type { Grid } from "./grid.js";
+import { cursorOver, numberOf } from "./points.js";
+import { type Random, seededRandom } from "./random.js";
 import { type Cap, Sets } from "./sets.js";
 
 export type SampleOptions = OptionsOf<typeof SAMPLING>;
@@ -15,8 +16,6 @@ export type SampleOptions = OptionsOf<typeof SAMPLING>;
 const TRIES_PER_SET = 10_000;
 /** Past this share of a grid, going through it is quicker than drawing. */
 const DRAWN_SHARE = 1 / 8;
-
-type Random = ReturnType<typeof xoroshiro128plus>;
 
 /** The sets of a grid: all of them, or the sample that the options ask for. */
 export function setsOf(
@@ -27,16 +26,18 @@ export function setsOf(
   if (sample === undefined) return new Sets(grid, terms, undefined, cap);
   if (cap && sample > cap.sets && grid.size > cap.sets) throw new InputError(cap.refusal);
 
-  const random = xoroshiro128plus(seed ?? 1);
-  // Close seeds give related first draws.
-  random.jump();
-  const points = (draw(grid, sample, random) ?? reservoirSample(grid, sample, random)).sort((a, b) => (a < b ? -1 : 1));
-  const sets = new Sets(grid, terms, () => cursorOver(grid, points));
+  const points = samplePoints(grid, sample, seededRandom(seed)).sort((a, b) => (a < b ? -1 : 1));
+  const sets = new Sets(grid, terms, () => cursorOver(grid.axes, points));
   if (sets.count < sample)
     onNote?.(
       `${optionText("sample")} asks for more sets than the grid's ${formatCount(sets.count)}, so all of them are run`,
     );
   return sets;
+}
+
+/** The numbers of so many distinct sets, each as likely as any other, or of all if there are fewer. */
+export function samplePoints(grid: Grid, count: number, random: Random): bigint[] {
+  return draw(grid, count, random) ?? reservoirSample(grid, count, random);
 }
 
 /** Draws points until enough are distinct sets, and gives their numbers. Undefined if a pass over the grid would be quicker. */
@@ -57,7 +58,7 @@ function draw(grid: Grid, count: number, random: Random): bigint[] | undefined {
     }
     for (let i = 0; i < axes.length; i++) digits[i] = uniformInt(random, 0, axes[i].values.length - 1);
     if (grid.write(digits, row, 0) < 0) continue;
-    found.add(axes.reduce((point, { values }, i) => point * BigInt(values.length) + BigInt(digits[i]), 0n));
+    found.add(numberOf(axes, digits));
   }
   return [...found];
 }
@@ -74,19 +75,4 @@ function reservoirSample(grid: Grid, count: number, random: Random): bigint[] {
   }
   // With no set at all, one rejected point makes `Sets` throw its usual error.
   return kept.length > 0 ? kept : [0n];
-}
-
-function cursorOver({ axes }: Grid, points: readonly bigint[]): PointCursor {
-  const lengths = axes.map(({ values }) => BigInt(values.length));
-  const digits = new Int32Array(axes.length);
-  let at = 0;
-  return {
-    digits,
-    next(): boolean {
-      if (at === points.length) return false;
-      for (let i = axes.length - 1, rest = points[at++]; i >= 0; rest /= lengths[i--])
-        digits[i] = Number(rest % lengths[i]);
-      return true;
-    },
-  };
 }

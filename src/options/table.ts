@@ -4,7 +4,7 @@
 import { LIMITS } from "../core/limits.js";
 import { longAndShort, pipsOrBasisPoints, yearlyRate } from "./carry-types.js";
 import { oneCost, orCostList } from "./cost-lists.js";
-import type { Declaration, Declarations } from "./declaration.js";
+import type { Declaration, Declarations, ValueType } from "./declaration.js";
 import {
   abortSignal,
   callback,
@@ -242,6 +242,21 @@ export const SAMPLING = {
   seed: { type: whole("number", 0, 0xffff_ffff), recorded: true, help: "which random draws to make (default 1)" },
 } satisfies Declarations;
 
+export const SEARCHING = {
+  search: {
+    type: whole("count", 1, LIMITS.searchSets),
+    recorded: true,
+    help: "spend this many sets, most of them near the best so far",
+  },
+  sets: {
+    type: {
+      placeholder: "file",
+      expected: (value) => (typeof value === "string" || Array.isArray(value) ? undefined : "a path or an array of sets"),
+    } as ValueType<string>,
+    help: "run the sets of a CSV or JSON file, in its order",
+  },
+} satisfies Declarations;
+
 export const PBO = {
   pbo: { type: onOff, recorded: true, help: "add the probability of backtest overfitting" },
   pboBlocks: {
@@ -275,7 +290,7 @@ export const EACH_OPTION = {
   },
 } satisfies Declarations;
 
-export const SWEEP_OPTIONS = { ...RANKING, ...TOP, ...SAMPLING, ...PBO };
+export const SWEEP_OPTIONS = { ...RANKING, ...TOP, ...SEARCHING, ...SAMPLING, ...PBO };
 export const WALK_OPTIONS = { ...FOLDS, ...RANKING, ...SAMPLING };
 
 export const STORE = {
@@ -328,6 +343,7 @@ export const SHARED = {
   ...RANKING,
   ...TOP,
   ...FILTER,
+  ...SEARCHING,
   ...SAMPLING,
   ...PBO,
   ...FOLDS,

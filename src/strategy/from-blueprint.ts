@@ -16,10 +16,10 @@ export function fromBlueprint(json: unknown, userNodes: readonly NodeDefinition[
     name,
     sources,
     universe: blueprint.universe,
-    params: params.map(({ name: key, type, default: value }) =>
+    params: params.map(({ name: key, type, default: value, range }) =>
       type === "choice"
         ? { name: key, type, default: value, options: [value] }
-        : { name: key, type, default: value as number },
+        : { name: key, type, default: value as number, ...(range && { range }) },
     ),
     where: filterOf(blueprint),
     declaredDerived: derived.filter((param) => !param.name.startsWith("$")).length,

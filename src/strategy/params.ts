@@ -1,11 +1,13 @@
 import { InputError } from "../core/errors.js";
-import type { ParamValue } from "../graph/blueprint/types.js";
+import { refuseUnknownKeys } from "../core/keys.js";
+import type { ParamRange, ParamValue } from "../graph/blueprint/types.js";
 import { asNumber, describe, Param, type PlainParams } from "../graph/streams/handles.js";
 import type * as typed from "../graph/streams/types.js";
 
 export interface NumberSpec {
   readonly type: "int" | "real";
   readonly default: number;
+  readonly range?: ParamRange;
 }
 
 export interface ChoiceSpec<T extends ParamValue = ParamValue> {
@@ -16,18 +18,32 @@ export interface ChoiceSpec<T extends ParamValue = ParamValue> {
 
 export type ParamSpec = NumberSpec | ChoiceSpec;
 
-/** A whole-number parameter. It reaches `build` as a reference. */
-export function int(defaultValue: number): NumberSpec {
+/** A whole-number parameter. It reaches `build` as a reference. `range` is what a search or a sample tries. */
+export function int(defaultValue: number, range?: ParamRange): NumberSpec {
   if (!Number.isSafeInteger(defaultValue))
     throw new InputError(`int needs a whole number as its default, not ${describe(defaultValue)}`);
-  return { type: "int", default: defaultValue };
+  return { type: "int", default: defaultValue, ...checkedRange("int", range) };
 }
 
 /** A decimal parameter. It reaches `build` as a reference. */
-export function real(defaultValue: number): NumberSpec {
+export function real(defaultValue: number, range?: ParamRange): NumberSpec {
   if (!Number.isFinite(defaultValue))
     throw new InputError(`real needs a finite number as its default, not ${describe(defaultValue)}`);
-  return { type: "real", default: defaultValue };
+  return { type: "real", default: defaultValue, ...checkedRange("real", range) };
+}
+
+function checkedRange(type: NumberSpec["type"], range: ParamRange | undefined): Pick<NumberSpec, "range"> {
+  if (range === undefined) return {};
+  const example = `write ${type}(10, { min: 2, max: 100, step: 2 })`;
+  if (typeof range === "object" && range !== null && !Array.isArray(range))
+    refuseUnknownKeys(range, ["min", "max", "step"], "bound", example);
+  const { min, max, step } = { ...range };
+  const fits = type === "int" ? Number.isSafeInteger : Number.isFinite;
+  if (![min, max, step ?? 1].every(fits))
+    throw new InputError(`a range needs a min and a max, in ${type === "int" ? "whole" : "finite"} numbers; ${example}`);
+  if (min > max) throw new InputError(`the range from ${min} to ${max} is empty; make min the smaller`);
+  if (step !== undefined && step <= 0) throw new InputError(`the step of a range must be above 0, not ${step}`);
+  return { range: { min, max, ...(step !== undefined && { step }) } };
 }
 
 /** One of a few values; the first is the default. It reaches `build` as the value, so it can change the graph. */

@@ -69,11 +69,19 @@ export interface Frame extends Period {
 /** A pure expression over the parameters, as an operator and its operands. */
 export type Formula = ParamValue | { readonly param: string } | readonly [string, ...Formula[]];
 
+/** The values that a search or a sample takes from, where it is given none. */
+export interface ParamRange {
+  readonly min: number;
+  readonly max: number;
+  readonly step?: number;
+}
+
 export interface BlueprintParam {
   readonly name: string;
   /** A choice is settled when the blueprint is built, and keeps that value. */
   readonly type: "int" | "real" | "choice";
   readonly default: ParamValue;
+  readonly range?: ParamRange;
 }
 
 export interface DerivedParam {

@@ -42,6 +42,8 @@ const ref = v.union(
   ],
   "must be a stream, a finite number or a parameter",
 );
+const range = v.optional(v.strictObject({ min: finite, max: finite, step: v.optional(finite) }));
+
 const shape = v.strictObject({
   format: v.literal(BLUEPRINT_FORMAT),
   version: v.literal(BLUEPRINT_VERSION),
@@ -52,8 +54,9 @@ const shape = v.strictObject({
         name,
         type: v.literal("int"),
         default: v.pipe(v.number(), v.safeInteger("must be a whole number")),
+        range,
       }),
-      v.strictObject({ name, type: v.literal("real"), default: finite }),
+      v.strictObject({ name, type: v.literal("real"), default: finite, range }),
       v.strictObject({ name, type: v.literal("choice"), default: v.union([v.string(), finite, v.boolean()]) }),
     ]),
   ),

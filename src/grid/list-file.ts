@@ -1,0 +1,65 @@
+// Files of sets: CSV with a parameter's name over each column, or a JSON array of objects.
+
+import { readFileSync, statSync } from "node:fs";
+import { inferSchema, initParser } from "udsv";
+import { InputError, messageOf } from "../core/errors.js";
+import { formatCount, LIMITS, plural } from "../core/limits.js";
+import { METRICS } from "../metrics/metrics.js";
+import type { Strategy } from "../strategy/strategy.js";
+import { tooManySets } from "./list.js";
+
+/** What `--out` writes beside the parameters, and the index that pandas writes, which has no name. */
+const IGNORED = new Set<string>([...METRICS.map(({ name }) => name), "objective", "error", ""]);
+
+/** The sets as objects, unchecked. */
+export function readSetsFile(path: string, { params }: Pick<Strategy, "params">): unknown[] {
+  const text = textOf(path).trimEnd();
+  if (/^\s*[[{]/.test(text)) return fromJson(path, text);
+  const lines = text.split(/\r\n?|\n/).filter((line) => /[^\s,;]/.test(line));
+  if (lines.length > LIMITS.listedSets + 1) throw tooManySets(path);
+  if (lines.length < 2) return [];
+  const separator = /[\t;]/.exec(lines[0])?.[0] ?? ",";
+  const csv = `${lines.join("\n")}\n`;
+  const schema = inferSchema(csv, { col: separator, row: "\n", encl: '"' });
+  const names = schema.cols.map(({ name }) => (name ?? "").trim());
+  const twice = names.find((name, i) => name !== "" && names.indexOf(name) < i);
+  if (twice) throw new InputError(`${path} has two columns named ${twice}; keep one`);
+  const types = new Map(params.map(({ name, type }) => [name, type]));
+  if (!names.some((name) => types.has(name)))
+    throw new InputError(`the first line of ${path} names no parameter; start it as in ${[...types.keys()].join()}`);
+  return initParser(schema)
+    .stringArrs(csv)
+    .map((cells, set) => {
+      // The parser would carry a short row on into the next line, and join a long one's last cells.
+      const isTorn = cells.length !== names.length || cells.some((cell) => cell.includes("\n"));
+      if (isTorn)
+        throw new InputError(`${path}, set ${set + 1}: it needs a cell under each of ${plural(names.length, "name")}`);
+      const entries = names.flatMap((name, i) => {
+        const cell = cells[i].trim();
+        if (!types.has(name) && IGNORED.has(name)) return [];
+        // Spreadsheets separate with semicolons where the comma is the decimal mark.
+        return [[name, separator === ";" && types.get(name) === "real" ? cell.replace(",", ".") : cell]];
+      });
+      return Object.fromEntries(entries);
+    });
+}
+
+function textOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new InputError(`there is no file ${path}; check the path`);
+  if (stats.size > LIMITS.listBytes)
+    throw new InputError(`${path} has more than the limit of ${formatCount(LIMITS.listBytes)} bytes; split it`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    throw new InputError(`cannot read ${path} (${messageOf(error)}); save it as CSV or JSON, in UTF-8`);
+  }
+}
+
+function fromJson(path: string, text: string): unknown[] {
+  try {
+    return [JSON.parse(text)].flat();
+  } catch (error) {
+    throw new InputError(`${path} is not JSON (${messageOf(error)}); write it as in [{ "fast": 10 }, { "fast": 20 }]`);
+  }
+}
