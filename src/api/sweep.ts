@@ -14,6 +14,7 @@ import { perform, type Recorded, type StoreOptions } from "../registry/recording
 import type { JudgedSweep } from "../research/judge.js";
 import type { ByLevel } from "../research/levels.js";
 import type { PboOptions } from "../research/pbo.js";
+import { withGrid } from "../search/choose.js";
 import type { EachOutcome } from "../search/each.js";
 import type { SweepSettings } from "../search/sweep.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
@@ -39,10 +40,11 @@ export function sweep(strategy: StrategyInput, options: EachOptions): Promise<Ea
 /** Runs every set of a grid on worker threads, ranks them, and judges the winner. */
 export function sweep(strategy: StrategyInput, options: SweepOptions): Promise<SweepResult>;
 export async function sweep(
-  input: StrategyInput,
-  options: SweepOptions | EachOptions,
+  named: StrategyInput,
+  given: SweepOptions | EachOptions,
 ): Promise<SweepResult | EachResult> {
-  checkOptions(options, { ...EACH_OPTION, ...COST_LISTS });
+  checkOptions(given, { ...EACH_OPTION, ...COST_LISTS });
+  const [input, options] = await withGrid(named, given);
   const { each, data } = (options ?? {}) as Partial<EachOptions & SweepOptions>;
   // Set-up takes the lists of costs out, before anything reads a cost.
   if (each === undefined) return withListeners(options as SweepSettings, (watched) => perform(SWEEP, input, watched));

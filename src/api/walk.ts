@@ -6,6 +6,7 @@ import { WALK } from "../registry/kinds/walk.js";
 import { perform, type Recorded, type StoreOptions } from "../registry/recording.js";
 import type { WalkSettings } from "../research/walk.js";
 import type { WalkOutcome } from "../research/walk-result.js";
+import { withGrid } from "../search/choose.js";
 import type { StrategyInput } from "../strategy/load.js";
 
 export interface WalkOptions extends WalkSettings, StoreOptions {}
@@ -21,7 +22,8 @@ export async function walk(strategy: StrategyInput, options: WalkOptions): Promi
 }
 
 /** `walk`, with the trades and fills left in columns. */
-export async function performWalk(strategy: StrategyInput, options: WalkOptions): Promise<WalkOutcome & Recorded> {
-  checkOptions(options);
+export async function performWalk(input: StrategyInput, given: WalkOptions): Promise<WalkOutcome & Recorded> {
+  checkOptions(given);
+  const [strategy, options] = await withGrid(input, given);
   return withListeners(options, (watched) => perform(WALK, strategy, watched));
 }

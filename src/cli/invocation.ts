@@ -29,6 +29,6 @@ export function invocation(name: string, flags: Flags, files: Outputs<string> = 
   const options = { ...plainOptions(flags, strategy.sources), data, params: paramsOf(flags), onNote: note };
   const paths = [...Object.values(data).map((file) => file.path), ...(flags.benchmark ? [flags.benchmark] : [])];
   paths.push(...ratePaths(options), ...(flags.terms === undefined ? [] : pathsOfTerms(flags.terms)));
-  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {})], paths);
+  protectInputs(files, [name, ...Object.keys(strategy.code?.files ?? {}), ...(flags.sets ? [flags.sets] : [])], paths);
   return { strategy, options: { ...options, onReport: files.report?.write.bind(files.report) } };
 }

@@ -1,9 +1,9 @@
 // Files of sets: CSV with a parameter's name over each column, or a JSON array of objects.
 
 import { readFileSync, statSync } from "node:fs";
-import { inferSchema, initParser } from "udsv";
 import { InputError, messageOf } from "../core/errors.js";
 import { formatCount, LIMITS, plural } from "../core/limits.js";
+import { LineSplitter } from "../data/file/split.js";
 import { METRICS } from "../metrics/metrics.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { tooManySets } from "./list.js";
@@ -19,29 +19,25 @@ export function readSetsFile(path: string, { params }: Pick<Strategy, "params">)
   if (lines.length > LIMITS.listedSets + 1) throw tooManySets(path);
   if (lines.length < 2) return [];
   const separator = /[\t;]/.exec(lines[0])?.[0] ?? ",";
-  const csv = `${lines.join("\n")}\n`;
-  const schema = inferSchema(csv, { col: separator, row: "\n", encl: '"' });
-  const names = schema.cols.map(({ name }) => (name ?? "").trim());
+  const splitter = new LineSplitter(separator);
+  const [names, ...rows] = lines.map((line) => splitter.split(line).map((cell) => cell.trim()));
   const twice = names.find((name, i) => name !== "" && names.indexOf(name) < i);
   if (twice) throw new InputError(`${path} has two columns named ${twice}; keep one`);
   const types = new Map(params.map(({ name, type }) => [name, type]));
   if (!names.some((name) => types.has(name)))
     throw new InputError(`the first line of ${path} names no parameter; start it as in ${[...types.keys()].join()}`);
-  return initParser(schema)
-    .stringArrs(csv)
-    .map((cells, set) => {
-      // The parser would carry a short row on into the next line, and join a long one's last cells.
-      const isTorn = cells.length !== names.length || cells.some((cell) => cell.includes("\n"));
-      if (isTorn)
-        throw new InputError(`${path}, set ${set + 1}: it needs a cell under each of ${plural(names.length, "name")}`);
-      const entries = names.flatMap((name, i) => {
-        const cell = cells[i].trim();
-        if (!types.has(name) && IGNORED.has(name)) return [];
-        // Spreadsheets separate with semicolons where the comma is the decimal mark.
-        return [[name, separator === ";" && types.get(name) === "real" ? cell.replace(",", ".") : cell]];
-      });
-      return Object.fromEntries(entries);
+  return rows.map((cells, set) => {
+    if (cells.length !== names.length)
+      throw new InputError(
+        `${path}, set ${set + 1}: it has ${plural(cells.length, "cell")} under ${plural(names.length, "name")}; give one for each`,
+      );
+    const entries = names.flatMap((name, i) => {
+      if (!types.has(name) && IGNORED.has(name)) return [];
+      // Spreadsheets separate with semicolons where the comma is the decimal mark.
+      return [[name, separator === ";" && types.get(name) === "real" ? cells[i].replace(",", ".") : cells[i]]];
     });
+    return Object.fromEntries(entries);
+  });
 }
 
 function textOf(path: string): string {

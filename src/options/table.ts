@@ -251,7 +251,8 @@ export const SEARCHING = {
   sets: {
     type: {
       placeholder: "file",
-      expected: (value) => (typeof value === "string" || Array.isArray(value) ? undefined : "a path or an array of sets"),
+      expected: (value) =>
+        typeof value === "string" || Array.isArray(value) ? undefined : "a path or an array of sets",
     } as ValueType<string>,
     help: "run the sets of a CSV or JSON file, in its order",
   },
@@ -291,7 +292,7 @@ export const EACH_OPTION = {
 } satisfies Declarations;
 
 export const SWEEP_OPTIONS = { ...RANKING, ...TOP, ...SEARCHING, ...SAMPLING, ...PBO };
-export const WALK_OPTIONS = { ...FOLDS, ...RANKING, ...SAMPLING };
+export const WALK_OPTIONS = { ...FOLDS, ...RANKING, ...SEARCHING, ...SAMPLING };
 
 export const STORE = {
   store: { type: text("folder"), help: `the folder of the records (default ${DEFAULT_STORE})` },

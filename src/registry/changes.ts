@@ -55,10 +55,11 @@ function memberChanges(before: Request, after: Request): Change[] {
 
 /** The differences in what was asked for, and of which versions. */
 export function requestChanges(before: Request, after: Request): Change[] {
-  const facts = ({ strategy, params, options, versions }: Request): Facts => ({
+  const facts = ({ strategy, params, list, options, versions }: Request): Facts => ({
     strategy: strategy.name,
     ...Object.fromEntries(Object.entries(params).map(([name, values]) => [`parameter ${name}`, String(values)])),
     ...Object.fromEntries(Object.entries(options).map(([name, value]) => [`option ${name}`, describeOption(value)])),
+    "the list of sets": list && short(digestOf(JSON.stringify(list.columns))),
     "Aura's version": versions.aura,
     "Node's version": versions.node,
   });

@@ -58,7 +58,12 @@ export function commandLine(kind: string, request: Request): CommandLine {
       isPlain ? nearby(path) : standIn("BENCHMARK", "a file of the benchmark's prices, as the program read them"),
     );
   }
+  if (request.list) {
+    const { file } = request.list;
+    words.push("--sets", file ? nearby(file) : standIn("SETS", "a file of the sets, which the program listed"));
+  }
   for (const [name, values] of Object.entries(params)) {
+    if (Object.hasOwn(request.list?.columns ?? {}, name)) continue;
     const list = String(values);
     words.push(
       "-p",

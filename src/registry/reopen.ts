@@ -48,6 +48,7 @@ export async function reopen(record: StoredRecord, given: ReopenOptions): Promis
     ...endless,
     ...control,
     params: request.params,
+    list: request.list,
     data: dataInputs({ ...record, request }, given.data),
     benchmark: benchmarkInput(record, given.benchmark),
   };

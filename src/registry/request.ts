@@ -15,8 +15,10 @@ import type { UniverseInput } from "../data/universe.js";
 import { membersOf } from "../graph/blueprint/members.js";
 import type { Blueprint, ParamValue } from "../graph/blueprint/types.js";
 import type { Costs } from "../grid/costs.js";
+import type { SetList } from "../grid/list.js";
 import { type Declarations, recordedNames } from "../options/declaration.js";
 import { TIMEOUT, TRADING } from "../options/table.js";
+import type { Listed } from "../search/choose.js";
 import { type Label, type Layout, layoutOf } from "../search/rows.js";
 import { openingSegments, type Search } from "../search/search.js";
 import type { Code } from "../strategy/code.js";
@@ -44,6 +46,8 @@ export interface Request {
   readonly rates?: string;
   /** The grid: each parameter's values as they were given, or else its default. */
   readonly params: Readonly<Record<string, ParamValue | readonly ParamValue[]>>;
+  /** The points of the grid to run, if they were listed. */
+  readonly list?: SetList;
   readonly options: Readonly<Record<string, unknown>>;
   readonly sets: number;
   /** How many times the sets are swept, if not once. */
@@ -120,6 +124,7 @@ export function requestOf<Options extends SetupOptions>(
         return [param.name, typeof given === "object" ? Array.from(given) : (given ?? param.default)];
       }),
     ),
+    list: (options as Listed).list,
     options: {
       from: from === undefined ? undefined : formatTime(from),
       to: to === undefined ? undefined : formatTime(to),

@@ -6,10 +6,10 @@ import type { TaskRunner } from "../backtest/tasks/runner.js";
 import type { Tuning } from "../backtest/tasks/tuning.js";
 import { forEachBounded } from "../core/bounded.js";
 import type { FarmOptions } from "../farm/options.js";
-import type { SampleOptions } from "../grid/sample.js";
 import { bootstrap } from "../metrics/bootstrap.js";
 import { type MetricName, type Metrics, nameMetrics } from "../metrics/metrics.js";
 import { guardPrices } from "../search/audit.js";
+import type { SearchOptions } from "../search/choose.js";
 import type { Checkpoint } from "../search/coordinator.js";
 import type { RankOptions } from "../search/ranking.js";
 import type { Row } from "../search/rows.js";
@@ -31,7 +31,7 @@ export interface WalkSettings
   extends SetupOptions,
     FarmOptions,
     FoldOptions,
-    SampleOptions,
+    SearchOptions,
     Omit<RankOptions, "top">,
     Tuning {}
 

@@ -5,16 +5,16 @@ import type { Subperiods } from "../backtest/tasks/subperiods.js";
 import type { Trace } from "../backtest/tasks/tasks.js";
 import type { Tuning } from "../backtest/tasks/tuning.js";
 import { lazy } from "../core/lazy.js";
-import type { SampleOptions } from "../grid/sample.js";
 import type { MetricName } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import { auditWinner, type Confirm, guardPrices } from "./audit.js";
+import type { SearchOptions } from "./choose.js";
 import { type Checkpoint, Coordinator } from "./coordinator.js";
 import { Ranking, type RankOptions } from "./ranking.js";
 import { type Layout, layoutOf, type Row, Rows, RowsDigest } from "./rows.js";
 import type { Search } from "./search.js";
 
-export interface SweepSettings extends SetupOptions, WorkOptions, RankOptions, SampleOptions, Tuning {
+export interface SweepSettings extends SetupOptions, WorkOptions, RankOptions, SearchOptions, Tuning {
   /** Called with the rows as they come, in grid order. The result then keeps none, so memory stays flat. It is awaited. */
   readonly onRows?: (rows: Rows) => unknown;
 }

@@ -40,7 +40,9 @@ function checkedRange(type: NumberSpec["type"], range: ParamRange | undefined): 
   const { min, max, step } = { ...range };
   const fits = type === "int" ? Number.isSafeInteger : Number.isFinite;
   if (![min, max, step ?? 1].every(fits))
-    throw new InputError(`a range needs a min and a max, in ${type === "int" ? "whole" : "finite"} numbers; ${example}`);
+    throw new InputError(
+      `a range needs a min and a max, in ${type === "int" ? "whole" : "finite"} numbers; ${example}`,
+    );
   if (min > max) throw new InputError(`the range from ${min} to ${max} is empty; make min the smaller`);
   if (step !== undefined && step <= 0) throw new InputError(`the step of a range must be above 0, not ${step}`);
   return { range: { min, max, ...(step !== undefined && { step }) } };

@@ -28,6 +28,10 @@ export const EACH: Kind<SweepSettings & PboOptions & FarmOptions, EachOutcome, E
   sets(setup, options) {
     if (options.pbo)
       throw new InputError(`${optionText("pbo")} judges one series of returns, not a median over symbols; drop it`);
+    if (options.search !== undefined)
+      throw new InputError(
+        `${optionText("search")} would choose other sets on each symbol, and a median needs the same ones; use ${optionText("sample")}`,
+      );
     checkPbo(options);
     checkSweep(setup, options);
     const most = Math.floor(MOST_ROWS / membersOf(setup).length);
