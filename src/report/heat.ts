@@ -1,10 +1,10 @@
 import { lowerBound } from "../core/prices.js";
 import { type Axis, cellValue } from "../grid/axis.js";
-import type { MetricName } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import type { Layout, Row, Rows } from "../search/rows.js";
-import { gainMetric, score } from "../search/score.js";
-import { metricOf, quantityOf } from "./figures.js";
+import type { Objective } from "../search/objective.js";
+import { comparable } from "../search/standing.js";
+import { metricOf, quantityOf, rankQuantity } from "./figures.js";
 import type { HeatMap } from "./model.js";
 
 /** The numbers take 4.5 MB of the file. */
@@ -20,12 +20,14 @@ interface Binned {
   readonly lasts: Float64Array;
 }
 
-/** Keeps every metric's best value for every pair of parameters as the rows go by, in a fixed amount of memory. */
+/** Keeps the best value of each metric, and of the objective, for every pair of parameters, in a fixed amount of memory. */
 export class Heat {
   readonly notes: string[] = [];
   private readonly axes: Binned[];
   /** Values are kept times these, so that higher is better. */
   private readonly signs: number[];
+  /** Whether the objective has a map of its own, after the metrics'. */
+  private readonly mapsObjective: boolean;
   private readonly maps: Float64Array[][];
   /** The bins of the latest row. */
   private readonly place: Int32Array;
@@ -36,15 +38,17 @@ export class Heat {
   constructor(
     axes: readonly Axis[],
     private readonly layout: Layout,
-    private readonly minTrades: number,
+    private readonly objective: Objective,
     sampled?: number,
   ) {
     const varied = axes.filter((axis) => axis.values.length > 1);
     const shown = varied.slice(0, MOST.axes);
-    const { length: metrics } = layout.metrics;
+    this.mapsObjective = !objective.metric && objective.reach === Infinity;
+    this.signs = layout.metrics.map((name) => (metricOf(name).better === "higher" ? 1 : -1));
+    if (this.mapsObjective) this.signs.push(1);
+    const { length: metrics } = this.signs;
     const side = binsPerSide(shown, metrics, sampled);
     this.axes = shown.map((axis) => binned(axis, axes.indexOf(axis), side));
-    this.signs = layout.metrics.map((name) => (metricOf(name).better === "higher" ? 1 : -1));
     const blank = (cells: number): Float64Array => new Float64Array(cells * metrics).fill(-Infinity);
     const bins = this.axes.map(({ firsts }) => firsts.length);
     this.maps = bins.map((rows, j) => [...bins.slice(0, j).map((columns) => blank(rows * columns)), blank(rows)]);
@@ -54,6 +58,7 @@ export class Heat {
     const merged = this.axes.filter(({ per }) => per > 1).map(({ axis, per }) => `${per} values of ${axis.name}`);
     if (merged.length > 0)
       this.notes.push(`Thinned: a cell spans up to ${merged.join(" and ")}, and keeps their best result.`);
+    if (objective.reach < Infinity) this.notes.push("A function is not stored, so its values cannot be mapped.");
     if (shown.length < varied.length) this.notes.push(`Only the first ${shown.length} parameters can be mapped.`);
   }
 
@@ -63,15 +68,12 @@ export class Heat {
 
   add(rows: Rows): void {
     if (this.isEmpty) return;
-    const { axes, place, signs, layout } = this;
+    const { axes, place, signs, layout, objective } = this;
     const { cells, width } = rows;
     const best = this.pending[axes.length - 1];
-    const trades = rows.offsetOf("trades");
-    const ruined = layout.metrics.includes("ruined") ? rows.offsetOf("ruined") : -1;
-    const gain = rows.offsetOf(gainMetric(layout.metrics));
     const metrics = layout.metrics.map(metricOf);
     for (let row = 0; row < cells.length; row += width) {
-      if (!(cells[row + trades] >= this.minTrades)) continue;
+      if (!objective.hasTraded(cells, row) || !objective.qualifies(cells, row)) continue;
       for (let i = 0, moved = false; i < axes.length; i++) {
         const bin = lowerBound(axes[i].lasts, cells[row + axes[i].offset]);
         if (!moved && bin !== place[i]) {
@@ -81,17 +83,21 @@ export class Heat {
         place[i] = bin;
       }
       // A ruined account's ratios can look good, and would show as better than the winner's.
-      const isRuined = ruined >= 0 && cells[row + ruined] === 1;
-      for (let metric = 0; metric < signs.length; metric++) {
+      const isRuined = objective.isRuined(cells, row);
+      const gain = objective.gain(cells, row);
+      for (let metric = 0; metric < metrics.length; metric++) {
         const cell = cells[row + layout.params.length + metric];
-        const value = signs[metric] * score(metrics[metric], cell, cells[row + trades], cells[row + gain]);
+        const value = signs[metric] * comparable(metrics[metric], cell, gain);
         if (value > best[metric] && !(isRuined && metrics[metric].unit === "ratio")) best[metric] = value;
       }
+      if (!this.mapsObjective) continue;
+      const score = objective.score(cells, row);
+      if (score > best[metrics.length]) best[metrics.length] = score;
     }
   }
 
-  finish(unit: Unit, rank: MetricName, winner: Row | null): HeatMap {
-    const { signs, layout } = this;
+  finish(unit: Unit, winner: Row | null): HeatMap {
+    const { signs, layout, objective, mapsObjective } = this;
     this.flush(0);
     const restore = (value: number, i: number): number =>
       value === -Infinity ? Number.NaN : value * signs[i % signs.length];
@@ -106,8 +112,8 @@ export class Heat {
           winner: winner ? lowerBound(lasts, axis.choices?.indexOf(won) ?? won) : -1,
         };
       }),
-      metrics: layout.metrics.map((name) => ({ ...quantityOf(name, unit), better: metricOf(name).better })),
-      rank: layout.metrics.indexOf(rank),
+      metrics: [...layout.metrics.map((name) => ({ ...quantityOf(name, unit), better: metricOf(name).better })), ...(mapsObjective ? [{ ...rankQuantity(objective.name, unit), better: objective.better }] : [])],
+      rank: mapsObjective ? layout.metrics.length : layout.metrics.indexOf(objective.metric?.name ?? "sharpe"),
       maps: this.maps.map((maps) => maps.map((map) => map.map(restore))),
     };
   }

@@ -2,8 +2,10 @@ import { formatCount, plural } from "../core/limits.js";
 import { type Unit, unitNotes } from "../metrics/units.js";
 import { Ranking, type RankOptions } from "../search/ranking.js";
 import { type Layout, type Row, type Rows, widthOf } from "../search/rows.js";
+import type { Objective } from "../search/objective.js";
+import type { RankedRow } from "../search/standing.js";
 import { columnsOf } from "./columns.js";
-import { byImportance, quantityOf } from "./figures.js";
+import { byImportance, quantityOf, rankQuantity } from "./figures.js";
 import type { Section } from "./model.js";
 
 /** They take 2.2 MB of the file. */
@@ -21,14 +23,18 @@ export class KeptRows {
   constructor(
     private readonly layout: Layout,
     private readonly sets: number,
-    { rank, minTrades }: RankOptions,
+    options: RankOptions,
   ) {
     const room = Math.ceil(MOST_NUMBERS / (widthOf(layout) + 3));
     this.all = sets <= room ? [] : undefined;
-    this.ranking = new Ranking(layout, { rank, minTrades, top: this.all ? room : Math.min(room, MOST_RANKED_OF_MANY) });
+    this.ranking = new Ranking(layout, { ...options, top: this.all ? room : Math.min(room, MOST_RANKED_OF_MANY) });
   }
 
-  get ranked(): Row[] {
+  get objective(): Objective {
+    return this.ranking.objective;
+  }
+
+  get ranked(): RankedRow[] {
     return this.ranking.top;
   }
 
@@ -61,7 +67,7 @@ export class KeptRows {
 
   /** `varied` are the parameters worth a column, and `curves` the sets that have a curve. */
   section(unit: Unit, varied: readonly string[], failures: readonly Row[], curves: readonly number[]): Section {
-    const { ranked, layout } = this;
+    const { ranked, layout, objective } = this;
     const others = this.all ?? [...this.extremes.filter((row) => row !== undefined), ...failures];
     const rows = [...new Map([...ranked, ...others].map((row) => [row.index, row])).values()];
     const errors = new Map(failures.map((row) => [row.index, row.error?.slice(0, LONGEST_ERROR)]));
@@ -70,7 +76,8 @@ export class KeptRows {
     const columns = [
       column({ label: "Rank", format: "count" }, (_, place) => (place < ranked.length ? place + 1 : null)),
       ...varied.map((name) => column({ label: name, format: "exact" }, (row) => row.params[name])),
-      ...byImportance(layout.metrics, this.ranking.rank).map((name) =>
+      ...(objective.metric ? [] : [column(rankQuantity(objective.name, unit), (row) => objective.describe(objective.figureOf(row)).objective)]),
+      ...byImportance(layout.metrics, objective.name).map((name) =>
         column(quantityOf(name, unit), (row) => row.metrics[name]),
       ),
       ...(failures.length > 0 ? [column({ label: "Error", format: "exact" }, errorOf)] : []),

@@ -2,21 +2,22 @@ import type { Setup } from "../backtest/setup.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import type { Axis } from "../grid/axis.js";
 import { columnChecks } from "../grid/checks.js";
-import { findMetric, type MetricName, type Metrics, nameMetrics } from "../metrics/metrics.js";
-import type { Row } from "../search/rows.js";
-import { gainMetric, scoreOf } from "../search/score.js";
+import { nameMetrics } from "../metrics/metrics.js";
+import { layoutOf, type Row } from "../search/rows.js";
+import { Objective } from "../search/objective.js";
+import { columnName, gainMetric } from "../search/standing.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
 const PLATEAU = 0.7;
 
 export interface Neighbour {
   readonly params: ParamValues;
-  /** Its value of the ranking metric. Null if it has none, failed or was ruined, or if lower is better and it never traded. */
+  /** Its value of the objective, whether or not it meets `where`. Null if it has none, failed, was ruined or never traded. */
   readonly value: number | null;
 }
 
 export interface Neighbourhood {
-  /** The mean share of the winner's ranking metric that its neighbours keep: 1 is all of it. */
+  /** The mean share of the winner's objective that its neighbours keep: 1 is all of it. */
   readonly score: number | null;
   readonly shape: "plateau" | "spike" | null;
   /** The sets one step from the winner along one numeric parameter. */
@@ -29,7 +30,7 @@ export interface Neighbourhood {
 export async function scoreNeighbourhood(
   setup: Setup,
   best: Row,
-  rank: MetricName,
+  objective: Objective,
   runner: TaskRunner,
 ): Promise<Neighbourhood> {
   const { grid } = setup;
@@ -38,32 +39,29 @@ export async function scoreNeighbourhood(
   if (rows.length === 0) return noNeighbourhood("the winner has no neighbours in the grid");
   const cells = Float64Array.from(rows.flatMap((row) => [...row]));
   const { metrics } = await runner.run({ kind: "batch", job: setup.job(variant), sets: rows.length, rows: cells });
-  const results = rows.map((_, set) => nameMetrics(setup.metrics, metrics, set * setup.metrics.length));
-  const neighbours = rows.map((row, set) => {
-    const value = scoreUnlessRuined(rank, results[set]);
-    return { params: grid.paramsOf(row), value: Number.isFinite(value) ? value : null };
+  const results = rows.map((row, set) => ({ params: grid.paramsOf(row), metrics: nameMetrics(setup.metrics, metrics, set * setup.metrics.length) }));
+  const neighbours = results.map((result) => {
+    const value = objective.figureOf(result);
+    return { params: result.params, value: Number.isFinite(value) ? value : null };
   });
 
   // An infinite ratio cannot be compared by shares. Such a winner was ranked by its gain, so that is compared.
-  const by = scoreOf(rank, best.metrics) === Infinity ? gainMetric(setup.metrics) : rank;
-  const higher = findMetric(by, setup.metrics).better === "higher";
-  const peak = scoreOf(by, best.metrics);
-  if (!(peak > 0)) return { ...noNeighbourhood(`the winner's ${rank} is not above 0`), neighbours };
+  const unbounded = objective.figureOf(best) === Infinity;
+  const by = unbounded ? new Objective(layoutOf(setup), { rank: gainMetric(setup.metrics) }) : objective;
+  const higher = by.better === "higher";
+  const peak = by.figureOf(best);
+  if (!(peak > 0)) return { ...noNeighbourhood(`the winner's ${columnName(objective.name)} is not above 0`), neighbours };
   const shareOf = (value: number): number => {
     if (Number.isNaN(value)) return 0;
-    // A neighbour that was not drawn, or had too few trades, may have no risk at all.
+    // A neighbour that was not drawn, or did not qualify, may have no risk at all.
     if (!higher) return Math.min(1, peak / value);
     return value === Infinity ? 1 : value / peak;
   };
-  const score = results.reduce((sum, result) => sum + shareOf(scoreUnlessRuined(by, result)), 0) / rows.length;
+  const score = results.reduce((sum, result) => sum + shareOf(by.figureOf(result)), 0) / rows.length;
   const shape = score >= PLATEAU ? "plateau" : "spike";
   const who = rows.length === 1 ? "its one neighbour does" : `on average its ${rows.length} neighbours do`;
   const how = score > 0 ? `${Math.floor(100 * score)}% as well` : "no good at all";
-  return { score, shape, neighbours, verdict: `The winner stands on a ${shape}: ${who} ${how} by ${by}.` };
-}
-
-function scoreUnlessRuined(rank: MetricName, metrics: Metrics): number {
-  return metrics.ruined === 1 ? Number.NaN : scoreOf(rank, metrics);
+  return { score, shape, neighbours, verdict: `The winner stands on a ${shape}: ${who} ${how} by ${by.metric?.name ?? "the objective"}.` };
 }
 
 export function noNeighbourhood(reason: string): Neighbourhood {

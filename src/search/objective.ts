@@ -97,9 +97,14 @@ export class Objective {
     return true;
   }
 
-  /** Whether the set is ranked at all. A failed set's count of trades is NaN, which keeps it out. */
+  /** Whether the set is ranked at all. */
   qualifies(cells: Float64Array, at: number): boolean {
-    return cells[at + this.tradesAt] >= this.minTrades && this.matches(cells, at);
+    return this.hasEnoughTrades(cells, at) && this.matches(cells, at);
+  }
+
+  /** A failed set's count of trades is NaN, which is never enough. */
+  hasEnoughTrades(cells: Float64Array, at: number): boolean {
+    return cells[at + this.tradesAt] >= this.minTrades;
   }
 
   hasTraded(cells: Float64Array, at: number): boolean {
@@ -120,6 +125,11 @@ export class Objective {
     if (score === Infinity) return { objective: null, unbounded: true };
     // JSON has no -0, and a stored result must equal a fresh one.
     return { objective: Number.isFinite(score) ? score + 0 : null };
+  }
+
+  /** Calls a function once, on made-up metrics, so that its mistakes show before a sweep and not after. */
+  rehearse(params: ArrayLike<number>): void {
+    this.evaluate(Float64Array.of(...Array.from(params), ...this.layout.metrics.map(() => 1)), 0);
   }
 
   private reading(metric: Metric): Evaluate {

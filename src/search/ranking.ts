@@ -1,12 +1,10 @@
-import { findMetric, type Metric, type MetricName } from "../metrics/metrics.js";
 import type { OptionsOf } from "../options/declaration.js";
-import type { RANKING, TOP } from "../options/table.js";
-import type { Layout, Row, Rows } from "./rows.js";
-import { gainMetric, score } from "./score.js";
+import type { TOP } from "../options/table.js";
+import { Objective, type ObjectiveOptions } from "./objective.js";
+import type { Layout, Rows } from "./rows.js";
+import type { RankedRow } from "./standing.js";
 
-export interface RankOptions extends OptionsOf<typeof RANKING & typeof TOP> {
-  readonly rank?: MetricName;
-}
+export interface RankOptions extends ObjectiveOptions, OptionsOf<typeof TOP> {}
 
 /** Lower is better, by `key` and then by `tie`. */
 interface Place {
@@ -16,63 +14,63 @@ interface Place {
 
 interface Entry extends Place {
   /** A position among the rows being added, until the entry is known to stay. */
-  row: Row | number;
+  row: RankedRow | number;
 }
 
 /**
- * Keeps the best of the rows that it is shown in grid order. First come the sets that gained with no risk, by their gain,
- * then those with a score, those with none, those with no trade either, and the ruined. A tie goes to the earlier set.
+ * Keeps the best of the rows that it is shown in grid order. First come the sets with an infinite score, by their gain,
+ * then those with a score, those with none, the ruined, and those that never traded. A tie goes to the earlier set.
  */
 export class Ranking {
-  readonly rank: MetricName;
+  readonly objective: Objective;
+  /** How many rows met `where`. */
+  matched = 0;
   private readonly limit: number;
-  private readonly minTrades: number;
-  private readonly metric: Metric;
   private readonly entries: Entry[] = [];
   /** The place to beat; NaN while there is room. */
   private cutoff: Place = { key: Number.NaN, tie: Number.NaN };
 
-  constructor(layout: Layout, { rank = "sharpe", top = 10, minTrades = 0 }: RankOptions) {
-    const metric = findMetric(rank, layout.metrics);
-    this.rank = metric.name;
-    this.limit = top;
-    this.minTrades = minTrades;
-    this.metric = metric;
+  constructor(layout: Layout, options: RankOptions) {
+    this.objective = new Objective(layout, options);
+    this.limit = options.top ?? 10;
   }
 
-  get top(): Row[] {
-    return this.entries.map((entry) => entry.row as Row);
+  get rank(): string {
+    return this.objective.name;
+  }
+
+  get top(): RankedRow[] {
+    return this.entries.slice(0, this.objective.reach).map((entry) => entry.row as RankedRow);
+  }
+
+  /** The first of `top`, unless it never traded. */
+  get best(): RankedRow | null {
+    const [first] = this.top;
+    return first?.metrics.trades ? first : null;
   }
 
   /** `admit` may turn rows away, by position. */
   add(rows: Rows, admit?: (position: number) => boolean): void {
     const { cells, width, length } = rows;
-    const { entries, minTrades, metric } = this;
-    const { metrics } = rows.layout;
-    const direction = metric.better === "higher" ? -1 : 1;
-    const columns = [this.rank, "trades", gainMetric(metrics), "ruined"] as const;
-    const [valueAt, tradesAt, gainAt, ruinedAt] = columns.map((name) =>
-      metrics.includes(name) ? rows.offsetOf(name) : -1,
-    );
-    for (let position = 0, row = 0; position < length; position++, row += width) {
-      const trades = cells[row + tradesAt];
-      // A failed set's count of trades is NaN, which keeps it out.
-      if (!(trades >= minTrades)) continue;
-      const gain = gainAt < 0 ? 0 : cells[row + gainAt];
-      let key = direction * score(metric, cells[row + valueAt], trades, gain);
+    const { entries, objective } = this;
+    for (let position = 0, at = 0; position < length; position++, at += width) {
+      if ((admit && !admit(position)) || !objective.matches(cells, at)) continue;
+      this.matched++;
+      if (!objective.hasEnoughTrades(cells, at)) continue;
+      let key = -objective.score(cells, at);
       let tie = 0;
-      if (ruinedAt >= 0 && cells[row + ruinedAt] === 1) key = Infinity;
-      else if (key === -Infinity) tie = -gain;
+      if (key === -Infinity) tie = -objective.gain(cells, at);
       else if (Number.isNaN(key)) {
-        key = Number.MAX_VALUE;
-        tie = trades === 0 ? 1 : 0;
+        key = Infinity;
+        tie = !objective.hasTraded(cells, at) ? 2 : objective.isRuined(cells, at) ? 1 : 0;
       }
       const { cutoff } = this;
-      if (key > cutoff.key || (key === cutoff.key && tie >= cutoff.tie) || (admit && !admit(position))) continue;
+      if (key > cutoff.key || (key === cutoff.key && tie >= cutoff.tie)) continue;
       if (entries.push({ key, tie, row: position }) >= 2 * this.limit) this.prune();
     }
     this.prune();
-    for (const entry of entries) if (typeof entry.row === "number") entry.row = rows.at(entry.row);
+    for (const entry of entries)
+      if (typeof entry.row === "number") entry.row = { ...rows.at(entry.row), ...objective.describe(-entry.key) };
   }
 
   /** The sort is stable, which is what breaks ties. */
