@@ -14,11 +14,13 @@ import {
   nonNegative,
   numeric,
   oneOf,
+  oneOrMoreTexts,
   onOff,
   positive,
   seconds,
   share,
   text,
+  textOrFunction,
   unitsOrShare,
   whole,
 } from "./value-types.js";
@@ -218,19 +220,21 @@ export const FARM = {
 } satisfies Declarations;
 
 export const RANKING = {
-  rank: { type: text("metric"), recorded: true, help: "the metric to rank by (default sharpe)" },
+  rank: {
+    type: textOrFunction("objective"),
+    recorded: true,
+    help: "the metric to rank by, or an expression such as 'netPips / maxDrawdownPips' (default sharpe)",
+  },
+  where: {
+    type: oneOrMoreTexts("condition"),
+    recorded: true,
+    help: "rank only sets that meet a condition, such as 'trades>=30' or kind=ema; may repeat",
+  },
   minTrades: { type: whole("count", 0), recorded: true, help: "leave sets with fewer trades out of the ranking" },
 } satisfies Declarations;
 
 export const TOP = {
   top: { type: whole("count", 1), recorded: true, help: "how many of the best sets to show (default 10)" },
-} satisfies Declarations;
-
-export const FILTER = {
-  where: {
-    type: { ...checkedOnUse<string | readonly string[]>("condition"), repeats: true },
-    help: "keep only rows such as 'trades>=30' or kind=ema; may repeat",
-  },
 } satisfies Declarations;
 
 export const SAMPLING = {
@@ -343,7 +347,6 @@ export const SHARED = {
   ...FARM,
   ...RANKING,
   ...TOP,
-  ...FILTER,
   ...SEARCHING,
   ...SAMPLING,
   ...PBO,

@@ -79,6 +79,24 @@ export function text(placeholder: string): ValueType<string> {
   return { placeholder, expected: (value) => (typeof value === "string" ? undefined : "a string") };
 }
 
+/** A function comes only from a program. */
+export function textOrFunction(placeholder: string): ValueType {
+  return {
+    placeholder,
+    expected: (value) =>
+      typeof value === "string" || typeof value === "function" ? undefined : "a string or a function",
+  };
+}
+
+export function oneOrMoreTexts(placeholder: string): ValueType<string | readonly string[]> {
+  return {
+    placeholder,
+    repeats: true,
+    expected: (value) =>
+      [value].flat().every((each) => typeof each === "string") ? undefined : "a string or an array of strings",
+  };
+}
+
 export function oneOf<const T extends string>(...choices: T[]): ValueType<T> {
   return {
     placeholder: choices.join("|"),

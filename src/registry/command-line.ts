@@ -6,6 +6,7 @@ import { isCostList } from "../options/cost-lists.js";
 import { quoted } from "../options/shell.js";
 import { flagOf } from "../options/spelling.js";
 import { declarationOf } from "../options/table.js";
+import { isNoted } from "./recorded-rank.js";
 import type { Request } from "./request.js";
 
 /** Systems refuse a longer argument. */
@@ -74,6 +75,8 @@ export function commandLine(kind: string, request: Request): CommandLine {
     const flag = flagOf(name);
     if (value === null || value === false) continue;
     if (value === true) words.push(flag);
+    else if (isNoted(value))
+      words.push(flag, standIn("EXPRESSION", `what this function of a program computes: ${value.function}`));
     else if (Array.isArray(value) && declarationOf(name)?.type.repeats)
       words.push(...value.flatMap((item) => [flag, String(item)]));
     else if (typeof value !== "object" || Array.isArray(value)) words.push(flag, String(value));

@@ -1,10 +1,15 @@
 import { withListeners } from "../core/listeners.js";
 import { checkOptions } from "../options/check.js";
+import type { RankFunction } from "../search/rank-function.js";
 import { type Change, inputChanges } from "./changes.js";
+import { checkRankGiven } from "./recorded-rank.js";
 import { type FinishedRecord, findFinished, withRegistry } from "./records.js";
 import { type ReopenOptions, reopen } from "./reopen.js";
 
-export type ReplayOptions = ReopenOptions;
+export interface ReplayOptions extends ReopenOptions {
+  /** The function that ranked the sets, again, since a record cannot hold one. */
+  readonly rank?: RankFunction;
+}
 
 export interface ReplayResult {
   readonly id: string;
@@ -20,6 +25,7 @@ export interface ReplayResult {
 export async function replay(prefix: string, given: ReplayOptions = {}): Promise<ReplayResult> {
   checkOptions(given);
   const record = await withRegistry(given, (store) => findFinished(store, prefix));
+  checkRankGiven(record.id, record.request.options, given.rank, "replay");
   return withListeners(given, (watched) => replayRecord(record, watched));
 }
 

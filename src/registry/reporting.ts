@@ -29,7 +29,7 @@ export function reporting<Options extends KindOptions, Result extends Outcome>(
     ...kind,
     async execute(work, runner, checkpoints) {
       const request = requestOf(kind, work);
-      const draft = await kind.startReport(request);
+      const draft = await kind.startReport(request, work.options);
       const { onRows } = work.options;
       const tee = (rows: Rows): unknown => {
         draft.add?.(rows);

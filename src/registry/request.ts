@@ -26,6 +26,7 @@ import type { Strategy } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
 import { formatSpan } from "../time/units.js";
 import { blueprintsOf } from "./blueprints.js";
+import { noted } from "./recorded-rank.js";
 import type { Entry } from "./store/store.js";
 
 /** What was asked for: all it takes to do the work again, and to tell whether its inputs are still the same. */
@@ -129,7 +130,9 @@ export function requestOf<Options extends SetupOptions>(
       from: from === undefined ? undefined : formatTime(from),
       to: to === undefined ? undefined : formatTime(to),
       ...Object.fromEntries(
-        Object.entries(tradingOptionsOf(setup.grid, options)).filter(([key]) => kept.includes(key)),
+        Object.entries(tradingOptionsOf(setup.grid, options))
+          .filter(([key]) => kept.includes(key))
+          .map(([key, value]) => [key, noted(value)]),
       ),
     },
     sets: sets.count,

@@ -1,9 +1,11 @@
 import type { Tuning } from "../backtest/tasks/tuning.js";
 import { InputError } from "../core/errors.js";
+import type { RankFunction } from "../search/rank-function.js";
 import { kindOf } from "./kinds/index.js";
 import type { KindOptions } from "./kinds/kind.js";
 import { whyItDiffers } from "./kinds/rerun.js";
 import { recheckStoredRows } from "./recheck.js";
+import { checkRankGiven } from "./recorded-rank.js";
 import { complete, type StoreOptions } from "./recording.js";
 import { findRecord, latestUnfinished, type Registry, storedOf } from "./records.js";
 import { type ReopenOptions, reopenUnchanged } from "./reopen.js";
@@ -13,7 +15,10 @@ export interface ResumeOptions
   extends ReopenOptions,
     Tuning,
     Pick<KindOptions, "onRows">,
-    Pick<StoreOptions, "onRecord"> {}
+    Pick<StoreOptions, "onRecord"> {
+  /** The function that ranked the sets, again, since a record cannot hold one. */
+  readonly rank?: RankFunction;
+}
 
 export interface Resumption {
   readonly id: string;
@@ -38,6 +43,7 @@ export async function resumeIn(
     const record = findRecord(store, id);
     const { summary } = record;
     finished = summary !== null;
+    if (!finished) checkRankGiven(id, record.request.options, options.rank, "resume");
     store.checkBatches(id);
     const work = await reopenUnchanged(record, options, "resume");
     await options.onRecord?.(id);

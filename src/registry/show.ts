@@ -1,6 +1,7 @@
 import type { RunSummary } from "../backtest/run.js";
 import { InputError } from "../core/errors.js";
 import { checkOptions } from "../options/check.js";
+import { optionText } from "../options/spelling.js";
 import { concludeSweep, concludeWalk, type Judgement } from "../research/conclusion.js";
 import type { SweepSummary } from "../research/judge.js";
 import type { WalkSummary } from "../research/walk-result.js";
@@ -8,16 +9,15 @@ import type { EachSummary } from "../search/each.js";
 import { MedianRanking } from "../search/medians.js";
 import { Ranking, type RankOptions } from "../search/ranking.js";
 import type { Row, Rows } from "../search/rows.js";
-import { rowFilter } from "./filter.js";
+import type { RankedRow } from "../search/standing.js";
+import { isNoted, recordedRanking } from "./recorded-rank.js";
 import type { Registry } from "./records.js";
 import { type FinishedRecord, findFinished, type RegistryOptions, storedRows, withRegistry } from "./records.js";
-import type { StoredRecord } from "./request.js";
+import type { Outcome, StoredRecord } from "./request.js";
 
 /** The ranking's defaults are the sweep's own. */
 export interface ShowOptions extends RegistryOptions, RankOptions {
-  /** Conditions that a row must all meet, such as `trades>=30` or `kind=ema`. */
-  readonly where?: string | readonly string[];
-  /** Called with every row in grid order, with a test of which positions meet `where`. It is awaited. */
+  /** Called with every row in grid order, with a test of which positions meet the `where` given here. It is awaited. */
   readonly onRows?: (rows: Rows, admit: (position: number) => boolean) => unknown;
 }
 
@@ -57,21 +57,19 @@ async function viewSweep(
   options: ShowOptions,
 ): Promise<SweepView> {
   const { request, summary } = record;
-  const recorded = request.options as RankOptions;
-  const { rank = recorded.rank, top = recorded.top, minTrades = recorded.minTrades, where = [] } = options;
-  const ranking = new Ranking(request.layout, { rank, top, minTrades });
-  const filter = rowFilter(request.layout, [where].flat());
-  let matched = 0;
+  const ranking = new Ranking(request.layout, rankingOf(record, options));
+  const { objective } = ranking;
   for (const rows of storedRows(store, record)) {
-    const admit = filter(rows);
-    ranking.add(rows, admit);
-    for (let position = 0; position < rows.length; position++) if (admit(position)) matched++;
-    await options.onRows?.(rows, admit);
+    ranking.add(rows);
+    await options.onRows?.(rows, (position) => !options.where || objective.matches(rows.cells, position * rows.width));
   }
 
-  const best = ranking.top[0] ?? null;
+  const { best, matched } = ranking;
   const { deflatedSharpe, deflation, neighbourhood, bootstrap, shufflePValue, shuffles, ...common } = summary;
-  const rest = best?.index === summary.best?.index && ranking.rank === summary.rank ? summary : common;
+  const rest =
+    best?.index === summary.best?.index && ranking.rank === summary.rank && typeof options.rank !== "function"
+      ? summary
+      : common;
   return concludeSweep({ ...rest, rank: ranking.rank, best, top: ranking.top, matched });
 }
 
@@ -80,20 +78,33 @@ async function viewEach(
   record: FinishedRecord<EachSummary>,
   options: ShowOptions,
 ): Promise<EachSummary> {
-  const { id, request, summary } = record;
-  const recorded = request.options as RankOptions;
-  const { rank = recorded.rank, top = recorded.top, minTrades = recorded.minTrades, where = [] } = options;
-  if (where.length > 0)
-    throw new InputError(`${id} ranks by a median over every symbol, so its rows cannot be filtered; export them all`);
-  const ranking = new MedianRanking(request.layout, request.sets, summary.symbols.length, { rank, top, minTrades });
-  for (const rows of storedRows(store, record)) {
-    ranking.add(rows);
-    await options.onRows?.(rows, () => true);
-  }
+  const { request, summary } = record;
+  const asked = rankingOf(record, options);
+  const ranking = new MedianRanking(request.layout, request.sets, summary.symbols.length, asked);
+  for (const rows of storedRows(store, record)) ranking.add(rows);
   const best = new Map(ranking.best().map((set) => [set, [] as Row[]]));
-  for (const rows of storedRows(store, record))
+  for (const rows of storedRows(store, record)) {
+    await options.onRows?.(rows, (position) => !options.where || ranking.matches(rows.first + position));
     for (const [set, found] of best)
       if (set >= rows.first && set < rows.first + rows.length) found.push(rows.at(set - rows.first));
-  const ranked = Array.from(best.values(), (found) => ranking.summarise(found));
-  return { ...summary, rank: ranking.rank, best: ranked[0] ?? null, top: ranked };
+  }
+  // A function's value on each symbol is known only to the record.
+  if (isNoted(asked.rank)) return { ...summary, top: summary.top.slice(0, asked.top) };
+  const counted = ranking.objective.hasConditions ? { matched: ranking.matched } : {};
+  const { matched: _, ...common } = summary;
+  return { ...common, ...counted, ...ranking.outcome([...best.values()]) };
+}
+
+/** Each option as it is given, or else as it was recorded. */
+function rankingOf(
+  { id, request, summary }: FinishedRecord<Outcome & { readonly top: readonly RankedRow[] }>,
+  options: ShowOptions,
+): RankOptions {
+  const recorded = recordedRanking(request.options, summary.top);
+  const { rank = recorded.rank, top = recorded.top, minTrades = recorded.minTrades, where = recorded.where } = options;
+  if (isNoted(rank) && (options.where !== undefined || options.minTrades !== undefined))
+    throw new InputError(
+      `${id} was ranked by a function, which cannot be stored; to rank other sets of it, give ${optionText("rank")} too`,
+    );
+  return { rank, top, minTrades, where };
 }

@@ -1,8 +1,9 @@
 import { formatCount, plural } from "../core/limits.js";
 import { describeFailedSet, describeParams } from "../grid/describe.js";
 import type { EachSummary } from "../search/each.js";
+import { columnName, medianOf, metricNamed } from "../search/standing.js";
 import type { Content } from "./document.js";
-import { headlines, metricOf, quantityOf } from "./figures.js";
+import { headlines, rankQuantity } from "./figures.js";
 import type { Section } from "./model.js";
 
 const MOST_SETS = 20;
@@ -18,20 +19,23 @@ export function eachContent(summary: EachSummary): Content {
     sections.unshift({ heading: "Failures", notes });
   }
   return {
-    subtitle: [`${plural(sets, "set")} on each of ${plural(symbols.length, "symbol")}, ranked by median ${rank}`],
+    subtitle: [`${plural(sets, "set")} on each of ${plural(symbols.length, "symbol")}, ranked by ${medianOf(rank)}`],
     sections,
   };
 }
 
-function ranked({ top, symbols, rank, unit }: EachSummary): Section[] {
+function ranked({ top, best, symbols, rank, unit }: EachSummary): Section[] {
   if (top.length === 0) return [{ heading: "No winner", notes: ["No set qualifies for the ranking."] }];
+  if (!best) return [{ heading: "No winner", notes: ["No set that qualifies made a trade."] }];
+  const metric = metricNamed(rank);
+  const name = columnName(rank);
   const shown = top.slice(0, MOST_SETS);
   const [{ params, metrics }] = shown;
   const row = (label: string, values: (number | null)[]) => ({
     label,
     values: Float64Array.from(values, (value) => value ?? Number.NaN),
   });
-  const medians = shown.map((set) => set.metrics[rank] ?? null);
+  const medians = shown.map((set) => (metric ? set.metrics[metric.name] : set.objective) ?? null);
   const bySymbol = symbols.map((symbol, i) =>
     row(
       symbol,
@@ -47,12 +51,12 @@ function ranked({ top, symbols, rank, unit }: EachSummary): Section[] {
       heading: "Sets against symbols",
       body: {
         type: "matrix",
-        format: quantityOf(rank, unit).format,
-        better: metricOf(rank).better,
+        format: rankQuantity(rank, unit).format,
+        better: metric?.better ?? "higher",
         columns: shown.map((set) => describeParams(set.params)),
         rows: [row("Median", medians), ...bySymbol],
       },
-      notes: [`The ${rank} of the best ${formatCount(shown.length)}, in order. A blank has no ${rank}.`],
+      notes: [`The ${name} of the best ${formatCount(shown.length)}, in order. A blank has no ${name}.`],
     },
   ];
 }

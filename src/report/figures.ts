@@ -1,5 +1,6 @@
 import { METRICS, type Metric, type MetricName, type Metrics } from "../metrics/metrics.js";
 import { kindAmong, showsPips, type Unit, unitName } from "../metrics/units.js";
+import { columnName, metricNamed } from "../search/standing.js";
 import type { Figure, Format, Quantity, Section } from "./model.js";
 
 const BY_NAME = new Map<string, Metric>(METRICS.map((metric) => [metric.name, metric]));
@@ -22,10 +23,18 @@ export function objectiveQuantity(name: string, unit: Unit): Quantity {
   return BY_NAME.has(name) ? quantityOf(name as MetricName, unit) : { label: name, format: "measured" };
 }
 
+/** What sets are ranked by: a metric, an expression or a function. */
+export function rankQuantity(rank: string, unit: Unit): Quantity {
+  const metric = metricNamed(rank);
+  return metric ? quantityOf(metric.name, unit) : { label: columnName(rank), format: "measured", hint: rank };
+}
+
 /** The headline metrics and then the rest. */
-export function byImportance(names: readonly MetricName[], ...first: MetricName[]): MetricName[] {
+export function byImportance(names: readonly MetricName[], ...first: string[]): MetricName[] {
   const headlines = HEADLINES[names.includes("returnPct") ? "money" : "pips"];
-  return [...new Set([...first, ...headlines, ...names])].filter((name) => names.includes(name));
+  return [...new Set([...first, ...headlines, ...names])].filter((name): name is MetricName =>
+    names.includes(name as MetricName),
+  );
 }
 
 function figureOf(name: MetricName, metrics: Partial<Metrics>, unit: Unit): Figure {

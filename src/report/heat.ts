@@ -1,8 +1,8 @@
 import { lowerBound } from "../core/prices.js";
 import { type Axis, cellValue } from "../grid/axis.js";
 import type { Unit } from "../metrics/units.js";
-import type { Layout, Row, Rows } from "../search/rows.js";
 import type { Objective } from "../search/objective.js";
+import type { Layout, Row, Rows } from "../search/rows.js";
 import { comparable } from "../search/standing.js";
 import { metricOf, quantityOf, rankQuantity } from "./figures.js";
 import type { HeatMap } from "./model.js";
@@ -112,7 +112,10 @@ export class Heat {
           winner: winner ? lowerBound(lasts, axis.choices?.indexOf(won) ?? won) : -1,
         };
       }),
-      metrics: [...layout.metrics.map((name) => ({ ...quantityOf(name, unit), better: metricOf(name).better })), ...(mapsObjective ? [{ ...rankQuantity(objective.name, unit), better: objective.better }] : [])],
+      metrics: [
+        ...layout.metrics.map((name) => ({ ...quantityOf(name, unit), better: metricOf(name).better })),
+        ...(mapsObjective ? [{ ...rankQuantity(objective.name, unit), better: objective.better }] : []),
+      ],
       rank: mapsObjective ? layout.metrics.length : layout.metrics.indexOf(objective.metric?.name ?? "sharpe"),
       maps: this.maps.map((maps) => maps.map((map) => map.map(restore))),
     };

@@ -1,8 +1,8 @@
 import { formatCount, plural } from "../core/limits.js";
 import { type Unit, unitNotes } from "../metrics/units.js";
+import type { Objective } from "../search/objective.js";
 import { Ranking, type RankOptions } from "../search/ranking.js";
 import { type Layout, type Row, type Rows, widthOf } from "../search/rows.js";
-import type { Objective } from "../search/objective.js";
 import type { RankedRow } from "../search/standing.js";
 import { columnsOf } from "./columns.js";
 import { byImportance, quantityOf, rankQuantity } from "./figures.js";
@@ -76,7 +76,9 @@ export class KeptRows {
     const columns = [
       column({ label: "Rank", format: "count" }, (_, place) => (place < ranked.length ? place + 1 : null)),
       ...varied.map((name) => column({ label: name, format: "exact" }, (row) => row.params[name])),
-      ...(objective.metric ? [] : [column(rankQuantity(objective.name, unit), (row) => objective.describe(objective.figureOf(row)).objective)]),
+      ...(objective.metric
+        ? []
+        : [column(rankQuantity(objective.name, unit), (row) => objective.describe(objective.figureOf(row)).objective)]),
       ...byImportance(layout.metrics, objective.name).map((name) =>
         column(quantityOf(name, unit), (row) => row.metrics[name]),
       ),

@@ -7,7 +7,7 @@ import type { SampleOptions } from "../grid/sample.js";
 import type { SweepSummary } from "../research/judge.js";
 import type { RankOptions } from "../search/ranking.js";
 import type { Layout, Rows } from "../search/rows.js";
-import { scoreOf } from "../search/score.js";
+import { columnName, standingOf } from "../search/standing.js";
 import { type Curves, traceCurves } from "./curves.js";
 import type { Content } from "./document.js";
 import { headlines } from "./figures.js";
@@ -30,8 +30,8 @@ export class SweepReport {
     private readonly options: RankOptions & SampleOptions,
   ) {
     this.varied = axes.filter(({ values }) => values.length > 1).map(({ name }) => name);
-    this.heat = new Heat(axes, layout, options.minTrades ?? 0, options.sample && sets);
     this.kept = new KeptRows(layout, sets, options);
+    this.heat = new Heat(axes, layout, this.kept.objective, options.sample && sets);
   }
 
   add(rows: Rows): void {
@@ -62,7 +62,7 @@ export class SweepReport {
 
   /** A sweep in which nothing traded still ranks its sets, but there is nothing to draw. */
   private get hasWinner(): boolean {
-    return this.kept.hasTraded && this.kept.ranked.length > 0;
+    return Boolean(this.kept.ranked[0]?.metrics.trades);
   }
 
   private winner(summary: SweepSummary): Section[] {
@@ -72,9 +72,11 @@ export class SweepReport {
     if (failed === sets) return none("Every set failed.");
     if (!this.kept.hasTraded)
       return none("No set made a trade. Check that the prices are long enough to warm the indicators up.");
+    if (!this.hasWinner && this.kept.objective.hasConditions)
+      return none("No set that trades meets the ranking's conditions.");
     if (!best) return none(`No set has the ${plural(this.options.minTrades ?? 0, "trade")} that the ranking asks for.`);
-    const unscored = Number.isNaN(scoreOf(rank, best.metrics));
-    const heading = `${unscored ? `Ranked first, with no ${rank}` : "The winner"}: ${describeParams(best.params)}`;
+    const unscored = ["unscored", "ruined"].includes(standingOf(best, rank));
+    const heading = `${unscored ? `Ranked first, with no ${columnName(rank)}` : "The winner"}: ${describeParams(best.params)}`;
     // A record's verdicts are about the set that won when it was made.
     const { verdict, evidence } = judgedSweep(
       best.index === summary.best?.index ? summary : { best, sets, failed, unit },
@@ -82,18 +84,18 @@ export class SweepReport {
     return [verdict, headlines(best.metrics, unit, heading), ...evidence];
   }
 
-  private map({ unit, rank }: SweepSummary): Section[] {
+  private map({ unit }: SweepSummary): Section[] {
     if (this.heat.isEmpty || !this.hasWinner) return [];
     const { minTrades } = this.options;
     const reading = [
       "The winner is outlined.",
       ...(this.varied.length > 1 ? ["A value is the best over any parameters that are not on an axis."] : []),
-      `A blank means that no set there has the metric${minTrades ? ` and ${plural(minTrades, "trade")}` : ""}.`,
+      `A blank means that no set there has the metric and ${plural(minTrades || 1, "trade")}${this.kept.objective.hasConditions ? ", and meets the conditions" : ""}.`,
     ];
     return [
       {
         heading: "The grid",
-        body: this.heat.finish(unit, rank, this.kept.ranked[0]),
+        body: this.heat.finish(unit, this.kept.ranked[0]),
         notes: [reading.join(" "), ...this.heat.notes],
       },
     ];

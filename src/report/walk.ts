@@ -5,11 +5,12 @@ import { describeFailedSet, describeParams } from "../grid/describe.js";
 import type { MetricName } from "../metrics/metrics.js";
 import { showsPips, unitNotes } from "../metrics/units.js";
 import type { Fold, WalkOutcome, WalkSummary } from "../research/walk-result.js";
+import { metricNamed } from "../search/standing.js";
 import { parseTime, withoutOffset } from "../time/iso.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
 import { benchmarkLines, equityLines, equityPanes, monthlyResults } from "./equity.js";
-import { allMetrics, byImportance, headlines, quantityOf } from "./figures.js";
+import { allMetrics, byImportance, headlines, quantityOf, rankQuantity } from "./figures.js";
 import type { Section, Table } from "./model.js";
 import { PORTFOLIO_LINES, portfolioParts } from "./portfolio.js";
 import { TimeAxis } from "./time-axis.js";
@@ -105,6 +106,11 @@ function foldList({ folds, rank, metrics, unit }: WalkSummary, spans?: Table["sp
     Object.entries(chosen[0] ?? {}).filter(([name, value]) => chosen.every((params) => params[name] === value)),
   );
   const varied = Object.keys(chosen[0] ?? {}).filter((name) => !Object.hasOwn(common, name));
+  const objective = (side: "in" | "out") =>
+    column({ ...rankQuantity(rank, unit), label: `objective ${side}` }, (fold) =>
+      side === "in" ? fold.inSampleObjective : fold.objective,
+    );
+  const by = metricNamed(rank)?.name;
   const scored = byImportance(Object.keys(metrics) as MetricName[], rank).slice(0, 4);
   const columns = [
     column({ label: "#", format: "count" }, (_, place) => place + 1),
@@ -112,7 +118,7 @@ function foldList({ folds, rank, metrics, unit }: WalkSummary, spans?: Table["sp
     time("Test from", "testFrom"),
     time("Test to", "testTo"),
     ...varied.map((name) => column({ label: name, format: "exact" }, (fold) => fold.params?.[name])),
-    score(rank, "in"),
+    ...(by ? [score(by, "in")] : [objective("in"), objective("out")]),
     ...scored.map((name) => score(name, "out")),
     ...(folds.some(remark) ? [column({ label: "Note", format: "exact" }, remark)] : []),
   ];

@@ -4,7 +4,7 @@ import type { LevelsSetup } from "../backtest/levels.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { amountOf, type Cost, costName } from "../grid/costs.js";
 import { type MetricName, nameMetrics } from "../metrics/metrics.js";
-import { gainMetric } from "../search/score.js";
+import { gainMetric } from "../search/standing.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
 export interface CostPoint {

@@ -4,7 +4,8 @@ import type { Setup } from "../backtest/setup.js";
 import type { TaskRunner, WorkOptions } from "../backtest/tasks/runner.js";
 import { describeParams } from "../grid/describe.js";
 import { bootstrap } from "../metrics/bootstrap.js";
-import type { Row, Rows } from "../search/rows.js";
+import { Objective } from "../search/objective.js";
+import { layoutOf, type Row, type Rows } from "../search/rows.js";
 import type { Search } from "../search/search.js";
 import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "../search/sweep.js";
 import { type Concluded, concludeSweep, type Judgement } from "./conclusion.js";
@@ -47,9 +48,11 @@ export async function judgeSweep(
     options.onNote(`no set made a trade. With ${describeParams(firstIdle.params)}, ${reason}`);
   }
 
-  const { best, rank } = result;
+  const { best } = result;
   const [neighbourhood, pbo] = await Promise.all([
-    best ? scoreNeighbourhood(setup, best, rank, runner) : noNeighbourhood(NO_WINNER),
+    best
+      ? scoreNeighbourhood(setup, best, new Objective(layoutOf(setup), options), runner)
+      : noNeighbourhood(NO_WINNER),
     validation?.finish(runner),
   ]);
   const daily = best && winner && dailyResults(setup.alone(best.params).job, winner);

@@ -3,8 +3,8 @@ import type { TaskRunner } from "../backtest/tasks/runner.js";
 import type { Axis } from "../grid/axis.js";
 import { columnChecks } from "../grid/checks.js";
 import { nameMetrics } from "../metrics/metrics.js";
-import { layoutOf, type Row } from "../search/rows.js";
 import { Objective } from "../search/objective.js";
+import { layoutOf, type Row } from "../search/rows.js";
 import { columnName, gainMetric } from "../search/standing.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
@@ -39,7 +39,10 @@ export async function scoreNeighbourhood(
   if (rows.length === 0) return noNeighbourhood("the winner has no neighbours in the grid");
   const cells = Float64Array.from(rows.flatMap((row) => [...row]));
   const { metrics } = await runner.run({ kind: "batch", job: setup.job(variant), sets: rows.length, rows: cells });
-  const results = rows.map((row, set) => ({ params: grid.paramsOf(row), metrics: nameMetrics(setup.metrics, metrics, set * setup.metrics.length) }));
+  const results = rows.map((row, set) => ({
+    params: grid.paramsOf(row),
+    metrics: nameMetrics(setup.metrics, metrics, set * setup.metrics.length),
+  }));
   const neighbours = results.map((result) => {
     const value = objective.figureOf(result);
     return { params: result.params, value: Number.isFinite(value) ? value : null };
@@ -50,7 +53,8 @@ export async function scoreNeighbourhood(
   const by = unbounded ? new Objective(layoutOf(setup), { rank: gainMetric(setup.metrics) }) : objective;
   const higher = by.better === "higher";
   const peak = by.figureOf(best);
-  if (!(peak > 0)) return { ...noNeighbourhood(`the winner's ${columnName(objective.name)} is not above 0`), neighbours };
+  if (!(peak > 0))
+    return { ...noNeighbourhood(`the winner's ${columnName(objective.name)} is not above 0`), neighbours };
   const shareOf = (value: number): number => {
     if (Number.isNaN(value)) return 0;
     // A neighbour that was not drawn, or did not qualify, may have no risk at all.
@@ -61,7 +65,12 @@ export async function scoreNeighbourhood(
   const shape = score >= PLATEAU ? "plateau" : "spike";
   const who = rows.length === 1 ? "its one neighbour does" : `on average its ${rows.length} neighbours do`;
   const how = score > 0 ? `${Math.floor(100 * score)}% as well` : "no good at all";
-  return { score, shape, neighbours, verdict: `The winner stands on a ${shape}: ${who} ${how} by ${by.metric?.name ?? "the objective"}.` };
+  return {
+    score,
+    shape,
+    neighbours,
+    verdict: `The winner stands on a ${shape}: ${who} ${how} by ${by.metric?.name ?? "the objective"}.`,
+  };
 }
 
 export function noNeighbourhood(reason: string): Neighbourhood {

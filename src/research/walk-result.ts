@@ -3,7 +3,7 @@ import type { Equity } from "../backtest/run.js";
 import type { Trade } from "../backtest/trades.js";
 import type { Table } from "../core/table.js";
 import type { Bootstrap } from "../metrics/bootstrap.js";
-import type { MetricName, Metrics } from "../metrics/metrics.js";
+import type { Metrics } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import type { Row } from "../search/rows.js";
 import type { ParamValues } from "../strategy/strategy.js";
@@ -25,6 +25,9 @@ export interface Fold {
   readonly inSample: Metrics | null;
   /** Its part of the stitched account: from the money that the folds before left, and with its last exit paid for. */
   readonly metrics: Metrics | null;
+  /** The winner's value of an expression or a function that ranks, in training and on the test window. */
+  readonly inSampleObjective?: number | null;
+  readonly objective?: number | null;
   /** Why the fold was not traded, if it was not. */
   readonly satOut?: string;
 }
@@ -34,7 +37,7 @@ export interface WalkOutcome extends Concluded, Partial<ShuffleTest> {
   readonly unit: Unit;
   /** How many sets each fold chose from. */
   readonly sets: number;
-  readonly rank: MetricName;
+  readonly rank: string;
   readonly train: string;
   readonly test: string;
   readonly anchored: boolean;

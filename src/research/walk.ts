@@ -11,10 +11,11 @@ import { type MetricName, type Metrics, nameMetrics } from "../metrics/metrics.j
 import { guardPrices } from "../search/audit.js";
 import type { SearchOptions } from "../search/choose.js";
 import type { Checkpoint } from "../search/coordinator.js";
+import { Objective } from "../search/objective.js";
 import type { RankOptions } from "../search/ranking.js";
-import type { Row } from "../search/rows.js";
-import { scoreOf } from "../search/score.js";
+import { layoutOf, type Row } from "../search/rows.js";
 import type { Search } from "../search/search.js";
+import { metricNamed, standingOf } from "../search/standing.js";
 import { FAILURES_KEPT, type SweepOutcome, sweepSets } from "../search/sweep.js";
 import { WrittenTimes } from "../time/written.js";
 import { concludeWalk } from "./conclusion.js";
@@ -54,6 +55,7 @@ export class Walk {
   /** How many sets it has run in training, as opposed to recalled. */
   computed = 0;
   private readonly plan: readonly Bounds[];
+  private readonly objective: Objective;
   private readonly account: OutOfSample;
   private readonly meter: ProgressMeter;
   private readonly warmUp: ShortWarmUp;
@@ -65,6 +67,7 @@ export class Walk {
     private readonly options: WalkSettings,
   ) {
     this.plan = planFolds(setup, options);
+    this.objective = new Objective(layoutOf(setup), options);
     this.account = new OutOfSample(setup, runner);
     this.warmUp = new ShortWarmUp(runner);
     this.meter = new ProgressMeter(this.plan.length * sets.count, options.onProgress);
@@ -96,7 +99,7 @@ export class Walk {
       strategy: setup.grid.strategy.name,
       unit: setup.unit,
       sets: this.sets.count,
-      rank: options.rank ?? "sharpe",
+      rank: this.objective.name,
       train: options.train,
       test: options.test,
       anchored: Boolean(options.anchored),
@@ -164,7 +167,7 @@ export class Walk {
 
   /** Adds a fold's test window to the stitched account. */
   private async test(bounds: Bounds, choice: Row | string): Promise<Fold> {
-    const { account } = this;
+    const { account, objective } = this;
     const { trainFrom, trainTo, testFrom, testTo, short } = bounds;
     const written = new WrittenTimes(shownZones(this.setup).zones);
     const times = {
@@ -181,7 +184,16 @@ export class Walk {
     if (account.stitch.ruined) return sitOut("not traded, since the account was ruined");
     if (typeof choice === "string") return sitOut(choice);
     const { params, metrics: inSample } = choice;
-    return { ...times, params, inSample, metrics: await account.trade(bounds, params) };
+    const metrics = await account.trade(bounds, params);
+    const figure = (of: Metrics): number | null =>
+      objective.describe(objective.figureOf({ params, metrics: of })).objective ?? null;
+    return {
+      ...times,
+      params,
+      inSample,
+      metrics,
+      ...(!objective.metric && { inSampleObjective: figure(inSample), objective: figure(metrics) }),
+    };
   }
 
   /** Holding spans the gaps between folds too, so it is read off one run over all the test windows. */
@@ -204,15 +216,17 @@ function lackOfRows(setup: Setup, { trainFrom, trainTo, testFrom, testTo }: Boun
 }
 
 /** A sweep's winner, or why it is not tested. */
-function choose({ best, rank }: SweepOutcome, days: number): Row | string {
-  if (!best) return "no set qualifies for the ranking";
-  const score = scoreOf(rank, best.metrics);
+function choose({ top: [first], rank }: SweepOutcome, days: number): Row | string {
+  if (!first) return "no set qualifies for the ranking";
+  const standing = standingOf(first, rank);
+  if (standing === "ruined") return "every set that trades is ruined in the training window";
+  const metric = metricNamed(rank);
   // On one day a yearly ratio is undefined whatever the risk.
-  const tooShort = score === Infinity && days < 2 && rank !== "profitFactor";
-  if (!Number.isNaN(score) && !tooShort) return best;
-  return best.metrics[rank] === null
-    ? `no set has a ${rank} in the training window`
-    : "no set trades in the training window";
+  const tooShort = days < 2 && metric !== undefined && rank !== "profitFactor";
+  if (standing === "scored" || (standing === "unbounded" && !tooShort)) return first;
+  return standing === "idle" && !(metric && first.metrics[metric.name] === null)
+    ? "no set trades in the training window"
+    : `no set has a ${metric ? rank : "score"} in the training window`;
 }
 
 function meanInSample(names: readonly MetricName[], folds: readonly Fold[]): Metrics {

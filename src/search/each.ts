@@ -46,7 +46,7 @@ export async function sweepEach(
     },
     options,
   );
-  const top = (await runAgain(ranking.best(), setup, sets, layout, runner)).map((found) => ranking.summarise(found));
+  const { rank, best, top } = ranking.outcome(await runAgain(ranking.best(), setup, sets, layout, runner));
   const result: EachOutcome = {
     strategy: setup.grid.strategy.name,
     unit: setup.unit,
@@ -54,9 +54,10 @@ export async function sweepEach(
     symbols,
     leftOut: setup.leftOut,
     digest,
-    rank: ranking.rank,
+    rank,
+    ...(ranking.objective.hasConditions && { matched: ranking.matched }),
     rankedBy: "median",
-    best: top[0] ?? null,
+    best,
     top,
     failed,
     failures,

@@ -22,6 +22,11 @@ export function columnName(rank: string): string {
   return metricNamed(rank)?.name ?? "objective";
 }
 
+/** A ranking over symbols, in words. */
+export function medianOf(rank: string): string {
+  return `${metricNamed(rank) ? "median" : "the median of"} ${rank}`;
+}
+
 /** The metric that says how much a set gained. */
 export function gainMetric(metrics: readonly string[]): MetricName {
   return metrics.includes("returnPct") ? "returnPct" : "netPips";

@@ -5,14 +5,15 @@ import type { Subperiods } from "../backtest/tasks/subperiods.js";
 import type { Trace } from "../backtest/tasks/tasks.js";
 import type { Tuning } from "../backtest/tasks/tuning.js";
 import { lazy } from "../core/lazy.js";
-import type { MetricName } from "../metrics/metrics.js";
 import type { Unit } from "../metrics/units.js";
 import { auditWinner, type Confirm, guardPrices } from "./audit.js";
 import type { SearchOptions } from "./choose.js";
 import { type Checkpoint, Coordinator } from "./coordinator.js";
+import { Objective } from "./objective.js";
 import { Ranking, type RankOptions } from "./ranking.js";
 import { type Layout, layoutOf, type Row, Rows, RowsDigest } from "./rows.js";
 import type { Search } from "./search.js";
+import type { RankedRow } from "./standing.js";
 
 export interface SweepSettings extends SetupOptions, WorkOptions, RankOptions, SearchOptions, Tuning {
   /** Called with the rows as they come, in grid order. The result then keeps none, so memory stays flat. It is awaited. */
@@ -25,10 +26,13 @@ export interface SweepOutcome {
   readonly sets: number;
   /** The SHA-256 of all rows, in grid order. */
   readonly digest: string;
-  readonly rank: MetricName;
-  /** The first of `top`, which has passed an audit on the per-cycle Sim. Null if no set was fit to rank. */
-  readonly best: Row | null;
-  readonly top: readonly Row[];
+  /** A metric's name, an expression, or "a function". */
+  readonly rank: string;
+  /** How many sets meet `where`, if it was given. */
+  readonly matched?: number;
+  /** The first of `top`, which has passed an audit on the per-cycle Sim. Null if no set that qualifies has traded. */
+  readonly best: RankedRow | null;
+  readonly top: readonly RankedRow[];
   /** How many sets failed, and the first few. */
   readonly failed: number;
   readonly failures: readonly Row[];
@@ -52,7 +56,7 @@ export const FAILURES_KEPT = 10;
 
 /** Refuses bad options, before `sweepSets` and before anything is recorded. */
 export function checkSweep(setup: Setup, options: RankOptions & Tuning): void {
-  new Ranking(layoutOf(setup), options);
+  new Objective(layoutOf(setup), options).rehearse(setup.grid.axes.map(({ values }) => values[0]));
 }
 
 /** A sweep's result, with what a walk and the winner's statistics need as well. */
@@ -103,14 +107,14 @@ export async function sweepSets(
   );
   await coordinator.run(runner);
   const winner = await audit();
-  const { top, rank } = ranking;
-  const best = top[0] ?? null;
+  const { top, best, rank, matched } = ranking;
   const result = {
     strategy: setup.grid.strategy.name,
     unit: setup.unit,
     sets: sets.count,
     digest: digest.finish(),
     rank,
+    ...(ranking.objective.hasConditions && { matched }),
     best,
     top,
     failed,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { FILTER, RANKING, TOP } from "../../options/table.js";
+import { RANKING, TOP } from "../../options/table.js";
 import { addFlags, addRegistryFlags, type Flags, ID_HELP, outputFile, withRecordedDefaults } from "../flags.js";
 import { plainOptions, storeOf } from "../library-options.js";
 import { withOutputs } from "../output/files.js";
@@ -9,8 +9,9 @@ export function showCommand(program: Command): void {
   const command = program.command("show").description("show a record; rank, filter or export a sweep's rows");
   addFlags(addRegistryFlags(command.argument("<id>", ID_HELP)), {
     ...withRecordedDefaults({ ...RANKING, ...TOP }),
-    ...FILTER,
-    out: outputFile("write a CSV or Parquet row for each set that is kept, in grid order"),
+    out: outputFile(
+      "write a CSV or Parquet row for each set, or for each that meets the --where given here, in grid order",
+    ),
   }).action(action);
 }
 

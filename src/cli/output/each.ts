@@ -3,7 +3,8 @@ import { plural } from "../../core/limits.js";
 import { describeFailedSet } from "../../grid/describe.js";
 import type { Recorded } from "../../registry/recording.js";
 import type { EachSummary } from "../../search/each.js";
-import { closingLines, rankedTable } from "./results.js";
+import { medianOf } from "../../search/standing.js";
+import { closingLines, countOfSets, rankedTable } from "./results.js";
 import { print, printJson } from "./terminal.js";
 
 /** Prints the outcome of a sweep over each member, and then throws if any of its rows failed. */
@@ -20,10 +21,10 @@ export function printEach(result: EachSummary & Recorded & { readonly rows?: unk
   throw new RunError(`${plural(failed, "row")} failed; the first, on ${first.symbol}, ${describeFailedSet(first)}`);
 }
 
-export function eachLines({ sets, symbols, leftOut, failed, rank, top, unit }: EachSummary): string[] {
+export function eachLines({ sets, matched, symbols, leftOut, failed, rank, top, unit }: EachSummary): string[] {
   const failures = failed > 0 ? `, ${plural(failed, "row")} failed` : "";
   return [
-    `${plural(sets, "set")} on each of ${plural(symbols.length, "symbol")}${failures}, ranked by median ${rank}`,
+    `${countOfSets({ sets, matched })} on each of ${plural(symbols.length, "symbol")}${failures}, ranked by ${medianOf(rank)}`,
     "",
     ...rankedTable(top, rank, unit),
     "",

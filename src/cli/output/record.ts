@@ -2,7 +2,7 @@ import { formatCount, plural } from "../../core/limits.js";
 import type { Shown } from "../../registry/show.js";
 import { eachLines } from "./each.js";
 import { judgementLines, runRangeLines } from "./judgement.js";
-import { closingLines, metricLines, rankedLines } from "./results.js";
+import { closingLines, countOfSets, metricLines, rankedLines } from "./results.js";
 import { print, table } from "./terminal.js";
 import { walkLines } from "./walk.js";
 
@@ -44,9 +44,6 @@ function requestLines({ request: { strategy, data, params, options, versions } }
 }
 
 function sweepLines({ sets, matched, failed, rank, top, unit }: Shown & { kind: "sweep" }): string[] {
-  const counts = [
-    matched < sets ? `${formatCount(matched)} of ${plural(sets, "set")} kept` : plural(sets, "set"),
-    ...(failed > 0 ? [`${formatCount(failed)} failed`] : []),
-  ];
+  const counts = [countOfSets({ sets, matched }), ...(failed > 0 ? [`${formatCount(failed)} failed`] : [])];
   return [`${counts.join(", ")}, ranked by ${rank}`, "", ...rankedLines(top, rank, unit)];
 }

@@ -1,8 +1,7 @@
-import { formatCount } from "../../core/limits.js";
+import { formatCount, plural } from "../../core/limits.js";
 import { METRICS, type MetricName, type Metrics } from "../../metrics/metrics.js";
 import { isPortfolio, kindAmong, showsPips, type Unit, unitName, unitNotes } from "../../metrics/units.js";
-import type { Row } from "../../search/rows.js";
-import { scoreOf } from "../../search/score.js";
+import { columnName, metricNamed, type RankedRow, standingOf } from "../../search/standing.js";
 import { table } from "./terminal.js";
 
 export function formatMetric(name: MetricName, value: number | null | undefined, unit: Unit): string {
@@ -13,19 +12,29 @@ export function formatMetric(name: MetricName, value: number | null | undefined,
   return [whole.replace(/\d+/, (digits) => formatCount(BigInt(digits))), ...(fraction ? [fraction] : [])].join(".");
 }
 
+/** An objective has no unit to say how many decimals matter. */
+export function formatObjective(value: number | null | undefined): string {
+  return typeof value === "number" ? `${Number(value.toPrecision(6))}` : "-";
+}
+
+/** How many sets a sweep had, and how many of them meet its conditions. */
+export function countOfSets({ sets, matched = sets }: { readonly sets: number; readonly matched?: number }): string {
+  return matched < sets ? `${formatCount(matched)} of ${plural(sets, "set")} kept` : plural(sets, "set");
+}
+
 interface Closing {
   readonly unit: Unit;
   /** That of a record that was just made. */
   readonly id?: string | null;
   readonly digest: string;
   readonly metrics?: Metrics;
-  readonly top?: readonly Row[];
-  readonly rank?: MetricName;
+  readonly top?: readonly RankedRow[];
+  readonly rank?: string;
 }
 
 /** How every result ends. */
 export function closingLines({ unit, id, digest, top, rank, metrics = top?.[0]?.metrics }: Closing): string[] {
-  const namesPips = showsPips(metrics ?? {}, unit) || rank?.endsWith("Pips");
+  const namesPips = showsPips(metrics ?? {}, unit) || rank?.includes("Pips");
   return ["", ...(namesPips ? unitNotes(unit) : []), ...(id ? [`stored as ${id}`] : []), `digest ${digest}`];
 }
 
@@ -49,31 +58,41 @@ export function metricLines(metrics: Metrics, unit: Unit): string[] {
 }
 
 /** The metrics that a table has room for. */
-function headlineMetrics(metrics: Metrics, rank: MetricName): MetricName[] {
+function headlineMetrics(metrics: Metrics, rank: string): MetricName[] {
   const result: MetricName[] =
     "returnPct" in metrics ? ["returnPct", "maxDrawdownPct"] : ["netPips", "maxDrawdownPips"];
-  return [...new Set<MetricName>(["trades", ...result, "winRatePct", "sharpe", rank])];
+  return [...new Set<MetricName>(["trades", ...result, "winRatePct", "sharpe", metricNamed(rank)?.name ?? "sharpe"])];
 }
 
-export function rankedLines(top: readonly Row[], rank: MetricName, unit: Unit): string[] {
+export function rankedLines(top: readonly RankedRow[], rank: string, unit: Unit): string[] {
   return [...rankedTable(top, rank, unit), ...(top.length > 0 ? orderNote(top[0], rank) : [])];
 }
 
-export function rankedTable(top: readonly Row[], rank: MetricName, unit: Unit): string[] {
+export function rankedTable(top: readonly RankedRow[], rank: string, unit: Unit): string[] {
   if (top.length === 0) return ["No set qualifies for the ranking."];
   const metrics = headlineMetrics(top[0].metrics, rank);
+  const hasObjective = !metricNamed(rank);
   const rows = top.map((row, place) => [
     `${place + 1}`,
     ...Object.values(row.params).map(String),
     ...metrics.map((name) => formatMetric(name, row.metrics[name], unit)),
+    ...(hasObjective ? [row.unbounded ? "infinite" : formatObjective(row.objective)] : []),
   ]);
-  return table([["#", ...Object.keys(top[0].params), ...metrics], ...rows]);
+  return table([
+    ["#", ...Object.keys(top[0].params), ...metrics, ...(hasObjective ? [columnName(rank)] : [])],
+    ...rows,
+  ]);
 }
 
-/** Explains the order, where the ranking metric's column does not. */
-function orderNote({ metrics }: Row, rank: MetricName): string[] {
-  const score = scoreOf(rank, metrics);
-  if (score === Infinity) return ["", `Sets that gained and have no ${rank} rank first, in order of their gain.`];
-  if (!Number.isNaN(score)) return [];
-  return ["", `No set ${metrics[rank] === null ? `has a ${rank}` : "trades"}, so this is only the grid's order.`];
+/** Explains the order, where the ranking's column does not. */
+function orderNote(first: RankedRow, rank: string): string[] {
+  const metric = metricNamed(rank);
+  const note = {
+    unbounded: `Sets ${metric ? `that gained and have no ${rank}` : "with an infinite objective"} rank first, in order of their gain.`,
+    scored: undefined,
+    unscored: `No set has a ${metric ? rank : "score"}, so this is only the grid's order.`,
+    ruined: "Every set that trades is ruined, so this is only the grid's order.",
+    idle: "No set trades, so there is no winner, and this is only the grid's order.",
+  }[standingOf(first, rank)];
+  return note ? ["", note] : [];
 }

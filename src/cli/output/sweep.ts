@@ -4,7 +4,7 @@ import { describeFailedSet } from "../../grid/describe.js";
 import type { Recorded } from "../../registry/recording.js";
 import type { SweepSummary } from "../../research/judge.js";
 import { judgementLines } from "./judgement.js";
-import { closingLines, rankedLines } from "./results.js";
+import { closingLines, countOfSets, rankedLines } from "./results.js";
 import { print, printJson } from "./terminal.js";
 
 /** Prints a sweep's outcome, and then throws if any of its sets failed. */
@@ -14,7 +14,7 @@ export function printSweep(result: SweepSummary & Recorded & { readonly rows?: u
   if (json) printJson(summary);
   else {
     print(
-      `${strategy}: ${plural(sets, "set")}${failed > 0 ? `, ${formatCount(failed)} failed` : ""}, ranked by ${rank}`,
+      `${strategy}: ${countOfSets(summary)}${failed > 0 ? `, ${formatCount(failed)} failed` : ""}, ranked by ${rank}`,
       "",
       ...rankedLines(top, rank, unit),
       ...judgementLines(summary),

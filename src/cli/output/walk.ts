@@ -5,9 +5,10 @@ import type { MetricName } from "../../metrics/metrics.js";
 import { summariseWalk } from "../../registry/kinds/walk.js";
 import type { Recorded } from "../../registry/recording.js";
 import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
+import { columnName, metricNamed } from "../../search/standing.js";
 import { withoutOffset } from "../../time/iso.js";
 import { walkJudgementLines } from "./judgement.js";
-import { closingLines, formatMetric, metricLines } from "./results.js";
+import { closingLines, formatMetric, formatObjective, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";
 
 /** Prints a walk's outcome, and then throws if any of its sets failed. */
@@ -39,15 +40,28 @@ export function walkLines(walk: WalkSummary): string[] {
 
 function foldLines({ folds, rank, metrics, unit }: WalkSummary): string[] {
   const names = Object.keys(folds.find((fold) => fold.params)?.params ?? {});
-  const scores = [...new Set<MetricName>([rank, "trades", "returnPct" in metrics ? "returnPct" : "netPips"])];
-  const header = ["#", "test from", ...names, `${rank} in`, ...scores.map((name) => `${name} out`), ""];
+  const by = metricNamed(rank)?.name;
+  const scores = [
+    ...new Set<MetricName>([...(by ? [by] : []), "trades", "returnPct" in metrics ? "returnPct" : "netPips"]),
+  ];
+  const header = [
+    "#",
+    "test from",
+    ...names,
+    `${columnName(rank)} in`,
+    ...(by ? [] : ["objective out"]),
+    ...scores.map((name) => `${name} out`),
+    "",
+  ];
   const starts = folds.map((fold) => withoutOffset(fold.testFrom));
   const idleZeros = [/T00:00:00\.000Z$/, /:00\.000Z$/].find((end) => starts.every((start) => end.test(start)));
   const rows = folds.map((fold, i) => [
     `${i + 1}`,
     starts[i].replace(idleZeros ?? /Z$/, ""),
     ...names.map((name) => `${fold.params?.[name] ?? "-"}`),
-    formatMetric(rank, fold.inSample?.[rank], unit),
+    ...(by
+      ? [formatMetric(by, fold.inSample?.[by], unit)]
+      : [fold.inSampleObjective, fold.objective].map(formatObjective)),
     ...scores.map((name) => formatMetric(name, fold.metrics?.[name], unit)),
     fold.satOut ? `sat out: ${fold.satOut}` : fold.metrics?.ruined ? "ruined" : fold.short ? "short" : "",
   ]);

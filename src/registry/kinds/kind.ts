@@ -40,7 +40,7 @@ export interface Kind<
   /** The whole result of a finished record. Undefined if running it again gives another. */
   restore(stored: Stored<Summary>, work: Work<Options>): Promise<Result | undefined>;
   /** Begins the report of work that is about to be done. */
-  startReport(request: Request): Promise<ReportDraft<Result>>;
+  startReport(request: Request, options: Options): Promise<ReportDraft<Result>>;
   /** The report of a finished record. Curves are not stored, so they need `work`. */
   storedReport(stored: Stored<Summary>, work?: Work<Options>): Promise<StoredReport>;
 }

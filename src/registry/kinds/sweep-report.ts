@@ -6,16 +6,18 @@ import { type MetricName, nameMetrics } from "../../metrics/metrics.js";
 import { MOST_CURVES } from "../../report/curves.js";
 import { SweepReport } from "../../report/sweep.js";
 import type { JudgedSweep, SweepSummary } from "../../research/judge.js";
-import { Ranking } from "../../search/ranking.js";
+import { Ranking, type RankOptions } from "../../search/ranking.js";
 import type { Row } from "../../search/rows.js";
+import { recordedRanking } from "../recorded-rank.js";
 import type { Request, Work } from "../request.js";
 import type { KindOptions, ReportDraft, Stored, StoredReport } from "./kind.js";
 
 /** The metrics that can be read off a curve. The others may be defined anew while the curve stays the same. */
 const CURVE_METRICS: readonly MetricName[] = ["trades", "netPips", "maxDrawdownPips", "finalEquity", "maxDrawdownPct"];
 
-export function startSweepReport(request: Request): ReportDraft<JudgedSweep> {
-  const report = emptyReport(request);
+/** `rank` is as it was given, since the request only notes a function. */
+export function startSweepReport(request: Request, rank: RankOptions["rank"]): ReportDraft<JudgedSweep> {
+  const report = emptyReport(request, { ...request.options, rank });
   return {
     add: (rows) => report.add(rows),
     async finish(result, setup, runner) {
@@ -28,8 +30,9 @@ export function startSweepReport(request: Request): ReportDraft<JudgedSweep> {
 
 export async function storedSweepReport(stored: Stored<SweepSummary>, work?: Work<KindOptions>): Promise<StoredReport> {
   const { request, summary } = stored;
-  const report = emptyReport(request);
-  const drawn = new Ranking(request.layout, { ...request.options, top: MOST_CURVES });
+  const options = recordedRanking(request.options, summary.top);
+  const report = emptyReport(request, options);
+  const drawn = new Ranking(request.layout, { ...options, top: MOST_CURVES });
   for (const rows of stored.rows()) {
     report.add(rows);
     drawn.add(rows);
@@ -44,7 +47,7 @@ export async function storedSweepReport(stored: Stored<SweepSummary>, work?: Wor
   return { content: report.content(summary), hasCurves };
 }
 
-function emptyReport({ strategy, params, layout, sets, options }: Request): SweepReport {
+function emptyReport({ strategy, params, layout, sets }: Request, options: RankOptions): SweepReport {
   return new SweepReport(axesOf(strategy, params), layout, sets, options);
 }
 

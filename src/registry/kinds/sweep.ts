@@ -42,6 +42,6 @@ export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep &
       rows: levels ? new JoinedRows(layout, kept) : Rows.concat(layout, kept),
     };
   },
-  startReport: async (request) => (await import("./sweep-report.js")).startSweepReport(request),
+  startReport: async (request, { rank }) => (await import("./sweep-report.js")).startSweepReport(request, rank),
   storedReport: async (stored, work) => (await import("./sweep-report.js")).storedSweepReport(stored, work),
 };
