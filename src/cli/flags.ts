@@ -80,13 +80,13 @@ export function addStrategyFlags(command: Command, values?: string): Command {
   return addFlags(command, { ...STRATEGY, params });
 }
 
-/** For commands that run a strategy on prices. */
-export function addBacktestFlags(command: Command, values?: string): Command {
+/** For commands that run a strategy on prices. `costs` stand in for those of `TRADING`. */
+export function addBacktestFlags(command: Command, values?: string, costs: Declarations = {}): Command {
   addFlags(addStrategyFlags(command, values), { ...TIMEOUT, ...JSON_FLAG });
   addFlags(command, { ...DATA, ...READING }, "Data (write name=VALUE for one source of several):");
   return addFlags(
     command,
-    { ...TRADING, ...TERMS, ...BENCHMARK },
+    { ...TRADING, ...costs, ...TERMS, ...BENCHMARK },
     "Trading (write name=VALUE for one source of several):",
   );
 }

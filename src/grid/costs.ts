@@ -28,9 +28,12 @@ export interface CostAxis {
 const NUMBER = String.raw`[+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?`;
 const AMOUNT = `${NUMBER}(?: ?bps?)?`;
 const ITEM = new RegExp(String.raw`^${AMOUNT}(?:\s*\.\.\s*${AMOUNT}(?:\s*:\s*${AMOUNT})?)?$`, "i");
-const BASIS_POINTS = / ?bps?/gi;
+const BASIS_POINTS = /(?<=\d) ?bps?\b/gi;
 
 export const amountOf = (cost: Cost): number => Number.parseFloat(String(cost));
+
+/** The same text, with `5bps` as `5`. */
+export const withoutUnits = (text: string): string => text.replace(BASIS_POINTS, "");
 
 /** An axis for each list among the options. */
 export function costAxesOf(options: CostOptions, sources: readonly string[]): CostAxis[] {
@@ -93,7 +96,7 @@ function valuesOf(option: CostName, list: CostList): Cost[] {
       const examples = option === "commission" ? "0,0.001 or 0..0.002:0.0005" : "0,1,2 or 0..3:0.5 or 1bps,5bps";
       throw new InputError(`${flag} cannot have "${String(item)}" in its list; write it as in ${examples}`);
     }
-    const bare = text.replace(BASIS_POINTS, "");
+    const bare = withoutUnits(text);
     const run = expand(option, bare, LIMITS.axisValues);
     checkLevelCount(run.length);
     for (const amount of run) amounts.add(amount);

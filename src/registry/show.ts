@@ -1,9 +1,11 @@
 import type { RunSummary } from "../backtest/run.js";
 import { InputError } from "../core/errors.js";
+import type { Costs } from "../grid/costs.js";
 import { checkOptions } from "../options/check.js";
 import { optionText } from "../options/spelling.js";
 import { concludeSweep, concludeWalk, type Judgement } from "../research/conclusion.js";
 import type { SweepSummary } from "../research/judge.js";
+import type { LevelsSummary } from "../research/levels.js";
 import type { WalkSummary } from "../research/walk-result.js";
 import type { EachSummary } from "../search/each.js";
 import { MedianRanking } from "../search/medians.js";
@@ -14,6 +16,7 @@ import { isNoted, recordedRanking } from "./recorded-rank.js";
 import type { Registry } from "./records.js";
 import { type FinishedRecord, findFinished, type RegistryOptions, storedRows, withRegistry } from "./records.js";
 import type { Outcome, StoredRecord } from "./request.js";
+import { type LevelViews, viewLevels } from "./show-levels.js";
 
 /** The ranking's defaults are the sweep's own. */
 export interface ShowOptions extends RegistryOptions, RankOptions {
@@ -29,7 +32,7 @@ type SweepView = Omit<SweepSummary, keyof Judgement> & Partial<Judgement> & { re
 export type Shown =
   | (Heading<"each"> & EachSummary)
   | (Heading<"run"> & RunSummary)
-  | (Heading<"sweep"> & SweepView)
+  | (Heading<"sweep"> & SweepView & LevelViews<SweepView>)
   | (Heading<"walk"> & WalkSummary);
 
 /** A finished record. A sweep's stored rows are ranked and filtered afresh; nothing is run. */
@@ -46,20 +49,27 @@ export async function show(prefix: string, options: ShowOptions = {}): Promise<S
         `${id} is a ${kind}, and only a sweep has rows to rank, filter or write; drop those options`,
       );
     if (kind === "walk") return { id, kind, created, ...concludeWalk(summary as WalkSummary), request };
-    const view = kind === "sweep" ? await viewSweep(store, record as FinishedRecord<SweepSummary>, options) : summary;
+    const view = kind === "sweep" ? await viewSweep(store, record as FinishedRecord<LevelsSummary>, options) : summary;
     return { id, kind, created, ...view, request } as Shown;
   });
 }
 
-async function viewSweep(
-  store: Registry,
-  record: FinishedRecord<SweepSummary>,
+function viewSweep(store: Registry, record: FinishedRecord<LevelsSummary>, options: ShowOptions): Promise<SweepView> {
+  const { levels, ...whole } = record.summary;
+  const all = storedRows(store, record);
+  if (!levels) return viewRows(record, all, options);
+  return viewLevels({ ...whole, levels }, all, (summary, rows) => viewRows({ ...record, summary }, rows, options));
+}
+
+async function viewRows(
+  record: FinishedRecord<SweepSummary & { readonly costs?: Costs }>,
+  stored: Iterable<Rows>,
   options: ShowOptions,
 ): Promise<SweepView> {
   const { request, summary } = record;
-  const ranking = new Ranking(request.layout, rankingOf(record, options));
+  const ranking = new Ranking(request.layout, rankingOf(record, options), summary.costs);
   const { objective } = ranking;
-  for (const rows of storedRows(store, record)) {
+  for (const rows of stored) {
     ranking.add(rows);
     await options.onRows?.(rows, (position) => !options.where || objective.matches(rows.cells, position * rows.width));
   }

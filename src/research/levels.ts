@@ -47,11 +47,12 @@ export async function judgeLevels(
     options,
   );
   const levels = results.map(({ rows: _, ...summary }, level) => ({ costs: setup.levels[level], ...summary }));
-  const { best } = results[0];
+  const { best, matched } = results[0];
   const result = {
     ...results[0],
     ...whole,
     sets: levels.reduce((sum, level) => sum + level.sets, 0),
+    ...(matched !== undefined && { matched: levels.reduce((sum, level) => sum + (level.matched ?? 0), 0) }),
     levels,
     costCurves: best?.metrics.trades ? await costCurves(setup, best.params, runner) : [],
     rows: new JoinedRows(layout, rows),

@@ -1,3 +1,4 @@
+import type { Costs } from "../grid/costs.js";
 import { findMetric, type Metric, type MetricName } from "../metrics/metrics.js";
 import { compile } from "./expression/compile.js";
 import type { Evaluate } from "./expression/operations.js";
@@ -48,6 +49,8 @@ export class Objective {
   constructor(
     private readonly layout: Layout,
     { rank = "sharpe", where = [], minTrades = 0 }: ObjectiveOptions,
+    /** The level of the rows, whose costs an expression may then name. */
+    costs?: Costs,
   ) {
     const offsetOf = (name: MetricName): number => (layout.metrics.includes(name) ? offsetIn(layout, name) : -1);
     this.tradesAt = offsetOf("trades");
@@ -60,10 +63,10 @@ export class Objective {
     this.sign = this.better === "higher" ? 1 : -1;
     this.reach = typeof rank === "object" ? (rank.top?.length ?? 0) : Infinity;
     if (this.metric) this.evaluate = this.reading(this.metric);
-    else if (typeof rank === "string") this.evaluate = compile("rank", rank, layout).evaluate;
+    else if (typeof rank === "string") this.evaluate = compile("rank", rank, layout, costs).evaluate;
     else this.evaluate = typeof rank === "function" ? calling(rank, layout) : recalling(rank, layout);
 
-    const conditions = [where].flat().map((text) => compile("where", text, layout));
+    const conditions = [where].flat().map((text) => compile("where", text, layout, costs));
     this.conditions = conditions.map(({ evaluate }) => evaluate);
     this.hasConditions = conditions.length > 0;
     this.constrained = [...new Set([this.tradesAt, ...conditions.flatMap(({ reads }) => reads)])];

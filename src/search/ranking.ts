@@ -1,3 +1,4 @@
+import type { Costs } from "../grid/costs.js";
 import type { OptionsOf } from "../options/declaration.js";
 import type { TOP } from "../options/table.js";
 import { Objective, type ObjectiveOptions } from "./objective.js";
@@ -30,8 +31,8 @@ export class Ranking {
   /** The place to beat; NaN while there is room. */
   private cutoff: Place = { key: Number.NaN, tie: Number.NaN };
 
-  constructor(layout: Layout, options: RankOptions) {
-    this.objective = new Objective(layout, options);
+  constructor(layout: Layout, options: RankOptions, costs?: Costs) {
+    this.objective = new Objective(layout, options, costs);
     this.limit = options.top ?? 10;
   }
 

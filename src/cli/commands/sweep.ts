@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import type { EachResult, SweepResult } from "../../api/sweep.js";
-import { EACH_OPTION, FARM, SWEEP_OPTIONS } from "../../options/table.js";
+import { COST_LISTS, EACH_OPTION, FARM, SWEEP_OPTIONS } from "../../options/table.js";
 import { addBacktestFlags, addFlags, addRecordingFlags, type Flags, outputFile, REPORT_FLAG } from "../flags.js";
 import { withGridWork } from "../grid-work.js";
 import { resumably } from "../resumably.js";
 
 export function sweepCommand(program: Command): void {
   const command = program.command("sweep").description("backtest every set of a grid, and rank them");
-  addFlags(addBacktestFlags(command), { ...EACH_OPTION, ...FARM, ...SWEEP_OPTIONS }, "Sweep:");
+  addFlags(addBacktestFlags(command, undefined, COST_LISTS), { ...EACH_OPTION, ...FARM, ...SWEEP_OPTIONS }, "Sweep:");
   addFlags(
     command,
     { out: outputFile("write a CSV or Parquet row for each set, in grid order"), ...REPORT_FLAG },

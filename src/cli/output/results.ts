@@ -70,18 +70,19 @@ export function rankedLines(top: readonly RankedRow[], rank: string, unit: Unit)
 
 export function rankedTable(top: readonly RankedRow[], rank: string, unit: Unit): string[] {
   if (top.length === 0) return ["No set qualifies for the ranking."];
+  return table(rankedCells(top, rank, unit).map((cells, place) => [place === 0 ? "#" : `${place}`, ...cells]));
+}
+
+/** The names of the columns, and then the cells of each row. */
+export function rankedCells(top: readonly RankedRow[], rank: string, unit: Unit): string[][] {
   const metrics = headlineMetrics(top[0].metrics, rank);
   const hasObjective = !metricNamed(rank);
-  const rows = top.map((row, place) => [
-    `${place + 1}`,
+  const rows = top.map((row) => [
     ...Object.values(row.params).map(String),
     ...metrics.map((name) => formatMetric(name, row.metrics[name], unit)),
     ...(hasObjective ? [row.unbounded ? "infinite" : formatObjective(row.objective)] : []),
   ]);
-  return table([
-    ["#", ...Object.keys(top[0].params), ...metrics, ...(hasObjective ? [columnName(rank)] : [])],
-    ...rows,
-  ]);
+  return [[...Object.keys(top[0].params), ...metrics, ...(hasObjective ? [columnName(rank)] : [])], ...rows];
 }
 
 /** Explains the order, where the ranking's column does not. */

@@ -10,7 +10,7 @@ import { searchOf } from "../../search/choose.js";
 import { JoinedRows } from "../../search/parts.js";
 import { Rows } from "../../search/rows.js";
 import { checkSweep, type SweepSettings } from "../../search/sweep.js";
-import type { Kind } from "./kind.js";
+import type { Kind, Stored } from "./kind.js";
 
 export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep & Partial<ByLevel>, LevelsSummary> = {
   name: "sweep",
@@ -42,6 +42,13 @@ export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep &
       rows: levels ? new JoinedRows(layout, kept) : Rows.concat(layout, kept),
     };
   },
-  startReport: async (request, { rank }) => (await import("./sweep-report.js")).startSweepReport(request, rank),
-  storedReport: async (stored, work) => (await import("./sweep-report.js")).storedSweepReport(stored, work),
+  async startReport(request, { rank }) {
+    if (request.levels) return (await import("./levels-report.js")).startLevelsReport(request, rank);
+    return (await import("./sweep-report.js")).startSweepReport(request, rank);
+  },
+  async storedReport(stored, work) {
+    if (stored.request.levels)
+      return (await import("./levels-report.js")).storedLevelsReport(stored as Stored<LevelsSummary & ByLevel>, work);
+    return (await import("./sweep-report.js")).storedSweepReport(stored, work);
+  },
 };

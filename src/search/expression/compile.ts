@@ -2,9 +2,10 @@ import type { AnyNode, BinaryExpression, CallExpression } from "acorn";
 import { InputError } from "../../core/errors.js";
 import { plural } from "../../core/limits.js";
 import type { ParamValue } from "../../graph/blueprint/types.js";
+import { amountOf, type Cost, type Costs, withoutUnits } from "../../grid/costs.js";
 import { findMetric, METRICS } from "../../metrics/metrics.js";
 import { optionText } from "../../options/spelling.js";
-import { type Layout, offsetIn } from "../rows.js";
+import { type Layout, labelColumns, offsetIn } from "../rows.js";
 import { ARITHMETIC, COMPARISONS, conditional, type Evaluate, FUNCTIONS, LOGIC, negate, not } from "./operations.js";
 import { BadExpression, parse } from "./parse.js";
 
@@ -36,10 +37,12 @@ const REMEDIES: Readonly<Record<string, string>> = {
 };
 
 /** Turns the text of `rank`, a number, or of `where`, a condition, into a function of a row's cells. */
-export function compile(option: "rank" | "where", text: string, layout: Layout): Compiled {
+export function compile(option: "rank" | "where", text: string, layout: Layout, costs?: Costs): Compiled {
   try {
-    const compiler = new Compiler(layout);
-    const { evaluate, isCondition } = compiler.term(parse(text, layout));
+    const columns = new Map(labelColumns({ costs }, layout));
+    const compiler = new Compiler(layout, columns);
+    const hasUnits = [...columns.values()].some((cost) => typeof cost === "string");
+    const { evaluate, isCondition } = compiler.term(parse(hasUnits ? withoutUnits(text) : text, layout));
     if (option === "where" && !isCondition)
       throw new BadExpression("it is not a condition; compare it with something, as in 'trades>=30'");
     if (option === "rank" && isCondition)
@@ -56,14 +59,26 @@ class Compiler {
   readonly reads = new Set<number>();
   private depth = 0;
 
-  constructor(private readonly layout: Layout) {}
+  constructor(
+    private readonly layout: Layout,
+    private readonly costs: ReadonlyMap<string, Cost>,
+  ) {}
 
   term(node: AnyNode): Term {
     if (++this.depth > DEEPEST) throw new BadExpression(`it nests more than ${DEEPEST} deep; simplify it`);
-    const column = this.columnOf(node);
-    const term = column ? this.read(column) : this.operation(node);
+    const cost = this.cost(node);
+    const column = cost ? undefined : this.columnOf(node);
+    const term = cost ?? (column ? this.read(column) : this.operation(node));
     this.depth--;
     return term;
+  }
+
+  /** A cost is the same in every row of a level. Its name may have dots, as `costs.spread.eur` does. */
+  private cost(node: AnyNode): Term | undefined {
+    const cost = this.costs.get(pathOf(node));
+    if (cost === undefined) return undefined;
+    const amount = amountOf(cost);
+    return { evaluate: () => amount };
   }
 
   private operation(node: AnyNode): Term {
@@ -181,6 +196,11 @@ function nameOf(node: AnyNode): { readonly name: string; readonly owner?: string
   const { object, property } = node;
   if (object.type !== "Identifier" || property.type !== "Identifier") return undefined;
   return { name: property.name, owner: object.name };
+}
+
+function pathOf(node: AnyNode): string {
+  if (node.type === "MemberExpression" && !node.computed) return `${pathOf(node.object)}.${pathOf(node.property)}`;
+  return node.type === "Identifier" ? node.name : "";
 }
 
 function misusedChoice({ name, choices = [] }: Column): BadExpression {
