@@ -2,7 +2,7 @@ import { formatCount } from "../core/limits.js";
 import type { Unit } from "../metrics/units.js";
 import type { Objective } from "../search/objective.js";
 import type { Rows } from "../search/rows.js";
-import { objectiveQuantity } from "./figures.js";
+import { rankQuantity } from "./figures.js";
 import type { Plot, Section } from "./model.js";
 
 const MOST_POINTS = 1000;
@@ -15,9 +15,11 @@ export class BestSoFar {
   private best = -Infinity;
   private foundAt = 0;
 
+  /** The first `even` sets are drawn blindly. */
   constructor(
     private readonly objective: Objective,
     private readonly sets: number,
+    private readonly even: number,
   ) {
     this.step = Math.ceil(sets / MOST_POINTS);
   }
@@ -34,17 +36,17 @@ export class BestSoFar {
     }
   }
 
-  /** The first `even` sets were drawn blindly. */
-  sections(unit: Unit, even: number): Section[] {
-    const { objective, sets, foundAt } = this;
+  sections(unit: Unit): Section[] {
+    const { objective, sets, even, foundAt } = this;
     if (foundAt === 0) return [];
     const sign = objective.better === "higher" ? 1 : -1;
     const values = Float64Array.from(this.scores, (score) => (score > -Infinity ? sign * score : Number.NaN));
+    const y = rankQuantity(objective.name, unit);
     const body: Plot = {
       type: "plot",
       x: { label: "Sets spent", format: "count", values: Float64Array.from(this.spent) },
-      y: objectiveQuantity(objective.name, unit),
-      lines: [{ name: `Best ${objective.name}`, style: "steps", values }],
+      y,
+      lines: [{ name: `Best ${y.label}`, style: "steps", values }],
       references: even < sets ? [{ axis: "x", value: even, label: "Random draws end" }] : [],
     };
     const note = `The best finite value came with set ${formatCount(foundAt)} of ${formatCount(sets)}. A line that still improves near its end asks for more sets.`;

@@ -18,11 +18,6 @@ export function quantityOf(name: MetricName, unit: Unit): Quantity {
   return { label: name, format: kind === "pips" ? pipFormat(unit) : kind, hint: meaning.replaceAll("`", "") };
 }
 
-/** What a ranking goes by: a metric, or else an expression or a function. */
-export function objectiveQuantity(name: string, unit: Unit): Quantity {
-  return BY_NAME.has(name) ? quantityOf(name as MetricName, unit) : { label: name, format: "measured" };
-}
-
 /** What sets are ranked by: a metric, an expression or a function. */
 export function rankQuantity(rank: string, unit: Unit): Quantity {
   const metric = metricNamed(rank);

@@ -11,7 +11,8 @@ export interface Report {
   readonly provenance: readonly (readonly [label: string, text: string])[];
 }
 
-export type Body = Banner | Tiles | Verdicts | Figures | Timeline | Table | Months | Matrix | Strips | HeatMap | Plot;
+export type Body =
+  Banner | Tiles | Verdicts | Figures | Timeline | Table | Months | Matrix | Strips | HeatMap | Plot | Shares;
 
 export interface Section {
   readonly heading?: string;
@@ -146,6 +147,12 @@ export interface Strips {
   readonly type: "strips";
   readonly rows: readonly { readonly name: string; readonly weights: Float64Array }[];
   readonly dates: readonly string[];
+}
+
+/** A bar for each row, out of 100. */
+export interface Shares {
+  readonly type: "shares";
+  readonly rows: readonly { readonly label: string; readonly percent: number }[];
 }
 
 /** Quantities against one other. */

@@ -1,7 +1,7 @@
 import { formatCount, plural } from "../core/limits.js";
 import type { Unit } from "../metrics/units.js";
 import type { ShuffleTest } from "../research/shuffles/result.js";
-import { objectiveQuantity } from "./figures.js";
+import { rankQuantity } from "./figures.js";
 import type { Plot, Section } from "./model.js";
 import { extent } from "./thin.js";
 
@@ -15,7 +15,7 @@ export function shuffleSections({ shuffles }: Partial<ShuffleTest>, unit: Unit, 
   const { centres, counts } = histogram(values);
   const body: Plot = {
     type: "plot",
-    x: { ...objectiveQuantity(objective, unit), values: centres },
+    x: { ...rankQuantity(objective, unit), values: centres },
     y: { label: "Shuffles", format: "count" },
     lines: [{ style: "bars", values: counts }],
     references: real === null ? [] : [{ axis: "x", value: real, label: `The real ${noun}` }],

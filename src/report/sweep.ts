@@ -3,15 +3,18 @@ import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { formatCount, plural } from "../core/limits.js";
 import type { Axis } from "../grid/axis.js";
 import { describeFailedSet, describeParams } from "../grid/describe.js";
-import type { SampleOptions } from "../grid/sample.js";
 import type { SweepSummary } from "../research/judge.js";
+import type { SearchOptions } from "../search/choose.js";
+import { openingSets } from "../search/evolution.js";
 import type { RankOptions } from "../search/ranking.js";
 import type { Layout, Rows } from "../search/rows.js";
 import { columnName, standingOf } from "../search/standing.js";
+import { BestSoFar } from "./best-so-far.js";
 import { type Curves, traceCurves } from "./curves.js";
 import type { Content } from "./document.js";
 import { headlines } from "./figures.js";
 import { Heat } from "./heat.js";
+import { Importance } from "./importance.js";
 import { KeptRows } from "./kept-rows.js";
 import type { Section } from "./model.js";
 import { judgedSweep } from "./verdicts.js";
@@ -21,22 +24,33 @@ export class SweepReport {
   private readonly varied: string[];
   private readonly heat: Heat;
   private readonly kept: KeptRows;
+  private readonly progress: BestSoFar | undefined;
+  private readonly importance: Importance | undefined;
   private curves: Curves | undefined;
 
   constructor(
     axes: readonly Axis[],
     layout: Layout,
     sets: number,
-    private readonly options: RankOptions & SampleOptions,
+    private readonly options: RankOptions & SearchOptions,
   ) {
     this.varied = axes.filter(({ values }) => values.length > 1).map(({ name }) => name);
     this.kept = new KeptRows(layout, sets, options);
-    this.heat = new Heat(axes, layout, this.kept.objective, options.sample && sets);
+    const { objective } = this.kept;
+    this.heat = new Heat(axes, layout, objective, (options.sample ?? options.search) && sets);
+    // Of a function, a record keeps only the top sets' values.
+    if (objective.reach < Infinity) return;
+    const even = options.search ? openingSets(sets) : sets;
+    if (options.search) this.progress = new BestSoFar(objective, sets, even);
+    // Nothing says that a given list is even.
+    if (options.sets === undefined) this.importance = new Importance(layout, this.varied, objective, even);
   }
 
   add(rows: Rows): void {
     this.heat.add(rows);
     this.kept.add(rows);
+    this.progress?.add(rows);
+    this.importance?.add(rows);
   }
 
   async trace(setup: Setup, runner: TaskRunner): Promise<void> {
@@ -46,12 +60,14 @@ export class SweepReport {
   content(summary: SweepSummary): Content {
     const { sets, failures, rank, unit } = summary;
     const { curves, options } = this;
-    const drawn = options.sample ? " drawn from the grid" : "";
+    const drawn = options.search ? " tried by a search" : options.sample ? " drawn from the grid" : "";
     return {
       subtitle: [`${plural(sets, "set")}${drawn}, ranked by ${rank}`, ...(curves ? [curves.period] : [])],
       sections: [
         ...failureNotice(summary),
         ...this.winner(summary),
+        ...(this.progress?.sections(unit) ?? []),
+        ...(this.importance?.sections(sets) ?? []),
         ...this.map(summary),
         ...(curves ? [curves.chart] : []),
         this.kept.section(unit, this.varied, failures, curves?.sets ?? []),
@@ -79,18 +95,19 @@ export class SweepReport {
     const heading = `${unscored ? `Ranked first, with no ${columnName(rank)}` : "The winner"}: ${describeParams(best.params)}`;
     // A record's verdicts are about the set that won when it was made.
     const { verdict, evidence } = judgedSweep(
-      best.index === summary.best?.index ? summary : { best, sets, failed, unit },
+      best.index === summary.top[0]?.index ? summary : { top: [best], sets, failed, unit },
     );
     return [verdict, headlines(best.metrics, unit, heading), ...evidence];
   }
 
   private map({ unit }: SweepSummary): Section[] {
     if (this.heat.isEmpty || !this.hasWinner) return [];
-    const { minTrades } = this.options;
+    const { minTrades, search, sample, sets } = this.options;
+    const none = search || sample || sets ? "no set there was tried, or that none" : "no set there";
     const reading = [
       "The winner is outlined.",
       ...(this.varied.length > 1 ? ["A value is the best over any parameters that are not on an axis."] : []),
-      `A blank means that no set there has the metric and ${plural(minTrades || 1, "trade")}${this.kept.objective.hasConditions ? ", and meets the conditions" : ""}.`,
+      `A blank means that ${none} has the metric and ${plural(minTrades || 1, "trade")}${this.kept.objective.hasConditions ? ", and meets the conditions" : ""}.`,
     ];
     return [
       {

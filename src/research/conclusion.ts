@@ -49,7 +49,7 @@ export interface Judgement extends Deflated, Partial<Pbo>, Partial<ShuffleTest> 
 
 /** A sweep that is ranked afresh lacks the evidence that was about its own winner. */
 export type SweepEvidence = Partial<Judgement> & {
-  readonly best: Row | null;
+  readonly top: readonly Row[];
   readonly sets: number;
   readonly failed: number;
 };
@@ -115,10 +115,10 @@ export function concludeSweep<Sweep extends SweepEvidence>(sweep: Sweep): Sweep 
   return { ...sweep, ...(deflation && { deflation: deferring(deflation, conclusion.finding) }), conclusion };
 }
 
-function winnerOf({ best, sets, failed }: SweepEvidence): Metrics | string {
+function winnerOf({ top: [first], sets, failed }: SweepEvidence): Metrics | string {
   if (failed === sets) return "Every set failed.";
-  if (!best) return "No set qualifies for the ranking.";
-  return best.metrics.trades ? best.metrics : "The set that ranks first made no trade.";
+  if (!first) return "No set qualifies for the ranking.";
+  return first.metrics.trades ? first.metrics : "No set in the ranking made a trade.";
 }
 
 function deflationTest(deflation: Deflation | undefined): Case["test"] {

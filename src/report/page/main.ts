@@ -7,6 +7,7 @@ import { heatView } from "./heat-map.js";
 import { matrixView } from "./matrix.js";
 import { monthsView } from "./months.js";
 import { plotView } from "./plot.js";
+import { sharesView } from "./shares.js";
 import { stripsView } from "./strips.js";
 import { tableView } from "./table.js";
 import { timelineView } from "./timeline.js";
@@ -65,6 +66,8 @@ function bodyView(body: Body, name: string): HTMLElement {
       return stripsView(body);
     case "heat":
       return heatView(body);
+    case "shares":
+      return sharesView(body);
     case "plot":
       return plotView(body, name);
   }
