@@ -58,6 +58,7 @@ export type { Deflation } from "./research/deflated-sharpe.js";
 export type { Level } from "./research/levels.js";
 export type { Neighbourhood } from "./research/neighbourhood.js";
 export type { Overfitting } from "./research/pbo.js";
+export type { Shuffles } from "./research/shuffles/result.js";
 export type { Fold } from "./research/walk-result.js";
 export type { RankedSet, RankFunction } from "./search/rank-function.js";
 export type { Row, Rows } from "./search/rows.js";

@@ -11,6 +11,7 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   pboSets: "Sets in a sweep with `--pbo`, which holds 256 bytes for each",
   costLevels: "Levels of costs in a sweep",
   folds: "Folds in a walk",
+  shuffles: "Histories that `--shuffles` makes",
   variants: "Combinations of `choice` parameters in a sweep",
   tradedSources: "Traded sources in a strategy",
   workingOrders: "A script's orders in one source that have yet to fill",

@@ -14,6 +14,7 @@ import { perform, type Recorded, type StoreOptions } from "../registry/recording
 import type { JudgedSweep } from "../research/judge.js";
 import type { ByLevel } from "../research/levels.js";
 import type { PboOptions } from "../research/pbo.js";
+import type { ShuffleOptions } from "../research/shuffles/tester.js";
 import { withGrid } from "../search/choose.js";
 import type { EachOutcome } from "../search/each.js";
 import type { SweepSettings } from "../search/sweep.js";
@@ -23,6 +24,7 @@ export interface SweepOptions
   extends Omit<SweepSettings, CostName>,
     CostOptions,
     PboOptions,
+    ShuffleOptions,
     FarmOptions,
     StoreOptions {}
 

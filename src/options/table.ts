@@ -276,6 +276,14 @@ export const PBO = {
   },
 } satisfies Declarations;
 
+export const SHUFFLES = {
+  shuffles: {
+    type: whole("count", 1, LIMITS.shuffles),
+    recorded: true,
+    help: "repeat it all on this many histories with the same moves in a random order, for a p-value",
+  },
+} satisfies Declarations;
+
 export const FOLDS = {
   train: {
     type: checkedOnUse<string>("span"),
@@ -295,8 +303,8 @@ export const EACH_OPTION = {
   },
 } satisfies Declarations;
 
-export const SWEEP_OPTIONS = { ...RANKING, ...TOP, ...SEARCHING, ...SAMPLING, ...PBO };
-export const WALK_OPTIONS = { ...FOLDS, ...RANKING, ...SEARCHING, ...SAMPLING };
+export const SWEEP_OPTIONS = { ...RANKING, ...TOP, ...SEARCHING, ...SAMPLING, ...PBO, ...SHUFFLES };
+export const WALK_OPTIONS = { ...FOLDS, ...RANKING, ...SEARCHING, ...SAMPLING, ...SHUFFLES };
 
 export const STORE = {
   store: { type: text("folder"), help: `the folder of the records (default ${DEFAULT_STORE})` },
@@ -350,6 +358,7 @@ export const SHARED = {
   ...SEARCHING,
   ...SAMPLING,
   ...PBO,
+  ...SHUFFLES,
   ...FOLDS,
   ...STORE,
   ...REOPENING,

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { withListeners } from "../core/listeners.js";
 import { checkOptions } from "../options/check.js";
+import type { LevelsSummary } from "../research/levels.js";
 import type { RankFunction } from "../search/rank-function.js";
 import { type Change, inputChanges } from "./changes.js";
 import { checkRankGiven } from "./recorded-rank.js";
@@ -13,7 +15,7 @@ export interface ReplayOptions extends ReopenOptions {
 
 export interface ReplayResult {
   readonly id: string;
-  /** Whether `digest`, of today's result, is the one recorded. */
+  /** Whether `digest`, of today's result, is the one recorded, and any shuffles have the winners that they had. */
   readonly identical: boolean;
   readonly digest: string;
   readonly recorded: string;
@@ -34,8 +36,15 @@ async function replayRecord(record: FinishedRecord, given: ReplayOptions): Promi
   const dropping = { ...given, onRows: () => {} };
   const work = await reopen(record, dropping);
   const { kind, options, request } = work;
-  const { digest } = (await kind.withRunner(options, (runner) => kind.execute(work, runner))).result;
+  const { result } = await kind.withRunner(options, (runner) => kind.execute(work, runner));
+  const { digest } = result;
   const recorded = record.summary.digest;
   const changes = inputChanges(record.request, request);
-  return { id: record.id, identical: digest === recorded, digest, recorded, changes };
+  const identical = digest === recorded && isDeepStrictEqual(shuffledWinners(result), shuffledWinners(record.summary));
+  return { id: record.id, identical, digest, recorded, changes };
+}
+
+/** They are no part of the digest, which is the same with and without them. */
+function shuffledWinners(outcome: Pick<LevelsSummary, "digest" | "shuffles" | "levels">): unknown[] {
+  return (outcome.levels ?? [outcome]).map(({ shuffles }) => shuffles?.winners);
 }

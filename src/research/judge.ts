@@ -12,6 +12,8 @@ import { type Concluded, concludeSweep, type Judgement } from "./conclusion.js";
 import { deflate, noDeflatedSharpe } from "./deflated-sharpe.js";
 import { noNeighbourhood, scoreNeighbourhood } from "./neighbourhood.js";
 import { CrossValidation, type PboOptions } from "./pbo.js";
+import { SweepShuffles } from "./shuffles/sweep.js";
+import type { ShuffleOptions } from "./shuffles/tester.js";
 
 export interface JudgedSweep extends SweepOutcome, Judgement, Concluded {}
 
@@ -25,7 +27,7 @@ export async function judgeSweep(
   setup: Setup,
   sets: Search,
   runner: TaskRunner,
-  options: SweepSetsOptions & PboOptions & WorkOptions,
+  options: SweepSetsOptions & PboOptions & ShuffleOptions & WorkOptions,
 ): Promise<{ result: JudgedSweep; computed: number }> {
   let trials = 0;
   let traded = false;
@@ -42,7 +44,9 @@ export async function judgeSweep(
     validation?.add(rows, sums);
   };
   const subperiods = validation?.subperiods;
-  const { result, computed, winner } = await sweepSets(setup, sets, runner, { ...options, subperiods, observe });
+  const shuffles = SweepShuffles.of(setup, sets, options);
+  const own = { subperiods, observe, onProgress: shuffles?.onProgress ?? options.onProgress };
+  const { result, computed, winner } = await sweepSets(setup, sets, runner, { ...options, ...own });
   if (firstIdle && !traded && options.onNote) {
     const reason = await explainNoTrades(setup, firstIdle, options.signal);
     options.onNote(`no set made a trade. With ${describeParams(firstIdle.params)}, ${reason}`);
@@ -62,5 +66,9 @@ export async function judgeSweep(
         bootstrap: bootstrap(daily, best.metrics, options.seed),
       }
     : noDeflatedSharpe(NO_WINNER);
-  return { result: concludeSweep({ ...result, ...ofWinner, neighbourhood, ...pbo }), computed };
+  const shuffled = await shuffles?.run(best, runner);
+  return {
+    result: concludeSweep({ ...result, ...ofWinner, neighbourhood, ...pbo, ...shuffled?.result }),
+    computed: computed + (shuffled?.computed ?? 0),
+  };
 }

@@ -24,6 +24,8 @@ export class OutOfSample {
   constructor(
     private readonly setup: Setup,
     private readonly runner: TaskRunner,
+    /** Takes the fast path's word, for a shuffle of a walk that has had the Sim's. */
+    private readonly unaudited = false,
   ) {
     this.stitch = new Stitch(setup, setup.terms.cash);
     this.warmUp = new ShortWarmUp(runner);
@@ -63,9 +65,10 @@ export class OutOfSample {
 
   /** The fast path's trace, which crosses the earlier rows quickly, if the Sim confirms it. */
   private async quickTrace(task: TraceTask): Promise<Trace | undefined> {
-    if (!this.warmUp.shortens(task.job)) return undefined;
+    if (!this.unaudited && !this.warmUp.shortens(task.job)) return undefined;
     const [fast] = (await this.runner.run({ ...task, executor: "block" })).traces;
     if (fast.error !== undefined) return undefined;
+    if (this.unaudited) return fast;
     const agrees = ({ metrics, equity }: Trace): boolean =>
       sameBytes(metrics, fast.metrics) &&
       sameBytes(equity.pips, fast.equity.pips) &&

@@ -1,4 +1,5 @@
 import { shownZones } from "../backtest/dates.js";
+import { tradingDays } from "../backtest/days.js";
 import { digestOf } from "../backtest/digest.js";
 import { ProgressMeter } from "../backtest/progress.js";
 import type { Setup, SetupOptions } from "../backtest/setup.js";
@@ -16,13 +17,14 @@ import type { RankOptions } from "../search/ranking.js";
 import { layoutOf, type Row } from "../search/rows.js";
 import type { Search } from "../search/search.js";
 import { metricNamed, standingOf } from "../search/standing.js";
-import { FAILURES_KEPT, type SweepOutcome, sweepSets } from "../search/sweep.js";
+import { FAILURES_KEPT, type SweepOutcome, type SweepSetsOptions, sweepSets } from "../search/sweep.js";
 import { WrittenTimes } from "../time/written.js";
 import { concludeWalk } from "./conclusion.js";
 import { type Bounds, type FoldOptions, labelsWithin, planFolds, tradedPrices } from "./folds.js";
 import { Spread } from "./moments.js";
 import { buyAndHoldOf, OutOfSample } from "./out-of-sample.js";
 import { passesOf, SharedTraining, TrainingWindow } from "./shared-training.js";
+import type { ShuffleOptions } from "./shuffles/tester.js";
 import { stitchedDays } from "./stitched-days.js";
 import { measureStitch } from "./stitched-metrics.js";
 import type { Fold, WalkOutcome } from "./walk-result.js";
@@ -34,6 +36,7 @@ export interface WalkSettings
     FoldOptions,
     SearchOptions,
     Omit<RankOptions, "top">,
+    ShuffleOptions,
     Tuning {}
 
 /** One fold's audit leaves cores idle, which the next fold's batches fill. */
@@ -43,6 +46,10 @@ const FOLDS_AT_ONCE = 2;
 interface Training {
   readonly sweep?: SweepOutcome;
   readonly choice: Row | string;
+}
+
+interface Traded extends Pick<WalkOutcome, "folds" | "equity" | "metrics"> {
+  readonly trained: readonly Training[];
 }
 
 /** What a fold's sets are swept on. */
@@ -64,20 +71,21 @@ export class Walk {
     private readonly setup: Setup,
     private readonly sets: Search,
     private readonly runner: TaskRunner,
-    private readonly options: WalkSettings,
+    private readonly options: WalkSettings & Pick<SweepSetsOptions, "unaudited">,
   ) {
     this.plan = planFolds(setup, options);
     this.objective = new Objective(layoutOf(setup), options);
-    this.account = new OutOfSample(setup, runner);
+    this.account = new OutOfSample(setup, runner, options.unaudited);
     this.warmUp = new ShortWarmUp(runner);
     this.meter = new ProgressMeter(this.plan.length * sets.count, options.onProgress);
   }
 
-  async run(checkpoints?: (fold: number) => Checkpoint): Promise<WalkOutcome> {
+  /** Trains and tests every fold, and measures the stitched account. */
+  async trade(checkpoints?: (fold: number) => Checkpoint): Promise<Traded> {
     const { setup, plan, options } = this;
     const { stitch } = this.account;
     const trained: Training[] = [];
-    const checkPrices = guardPrices(setup);
+    const checkPrices = options.unaudited ? () => {} : guardPrices(setup);
     for (const pass of passesOf(plan, this.sets)) {
       const first = trained.length;
       trained.push(...(await this.trainAll(pass, (fold) => checkpoints?.(first + fold), checkPrices)));
@@ -85,9 +93,16 @@ export class Walk {
     const folds: Fold[] = [];
     for (const [fold, bounds] of plan.entries()) folds.push(await this.test(bounds, trained[fold].choice));
 
-    const sweeps = trained.flatMap(({ sweep }) => sweep ?? []);
     const equity = stitch.equity();
     const metrics = { ...measureStitch(stitch, equity), ...(await this.buyAndHold(folds)) };
+    return { trained, folds, equity, metrics };
+  }
+
+  async run(checkpoints?: (fold: number) => Checkpoint): Promise<WalkOutcome> {
+    const { setup, options } = this;
+    const { stitch } = this.account;
+    const { trained, folds, equity, metrics } = await this.trade(checkpoints);
+    const sweeps = trained.flatMap(({ sweep }) => sweep ?? []);
     const inSample = meanInSample(setup.metrics, folds);
     const curves = digestOf(equity.pips, equity.money ?? new Float64Array(0));
     const choices = trained.map(({ choice }, i) => [
@@ -152,7 +167,7 @@ export class Walk {
 
   private async train(bounds: Bounds, checkpoint: Checkpoint): Promise<Training> {
     const setup = trainingSetup(this.setup, bounds);
-    const { result, computed, winner } = await sweepSets(setup, this.sets, this.runner, {
+    const { result, computed } = await sweepSets(setup, this.sets, this.runner, {
       ...this.options,
       top: 1,
       checkpoint,
@@ -162,7 +177,8 @@ export class Walk {
       onProgress: ({ done }) => this.meter.update(bounds, done),
     });
     this.computed += computed;
-    return { sweep: result, choice: choose(result, winner?.days.length ?? 0) };
+    const days = result.best ? tradingDays(setup.alone(result.best.params).job).length : 0;
+    return { sweep: result, choice: choose(result, days) };
   }
 
   /** Adds a fold's test window to the stitched account. */

@@ -50,6 +50,8 @@ export interface SweepSetsOptions extends Omit<SweepSettings, keyof SetupOptions
   readonly confirm?: Confirm;
   /** Whether the caller checks that the prices stay as they are. */
   readonly guarded?: boolean;
+  /** Skips the audit and leaves the digest empty, for a shuffle of a sweep that has had both. */
+  readonly unaudited?: boolean;
 }
 
 export const FAILURES_KEPT = 10;
@@ -80,14 +82,14 @@ export async function sweepSets(
   const kept: Rows[] = [];
   const failures: Row[] = [];
   let failed = 0;
-  const checkPrices = options.guarded ? undefined : guardPrices(setup);
+  const checkPrices = options.guarded || options.unaudited ? undefined : guardPrices(setup);
   const audit = lazy(async () => {
     checkPrices?.();
     const [best] = ranking.top;
-    return best && auditWinner(setup, best, runner, options.confirm);
+    return !best || options.unaudited ? undefined : auditWinner(setup, best, runner, options.confirm);
   });
   const onRows = async (rows: Rows, sums: Float64Array): Promise<void> => {
-    digest.add(rows);
+    if (!options.unaudited) digest.add(rows);
     ranking.add(rows);
     options.observe?.(rows, sums);
     for (const set of rows.errors.keys()) if (failed++ < FAILURES_KEPT) failures.push(rows.at(set - rows.first));

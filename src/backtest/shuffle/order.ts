@@ -24,6 +24,8 @@ export interface Placement {
 export class Slots {
   readonly count: number;
   readonly groups: readonly Int32Array[];
+  /** 1 for each slot that is in a group. */
+  readonly movable: Uint8Array;
   readonly placements: readonly Placement[];
 
   constructor(sources: readonly Prices[], { from, to }: TimeWindow) {
@@ -62,6 +64,8 @@ export class Slots {
     }
     this.count = slot;
     this.groups = [...groups.values()].filter(({ length }) => length > 1).map((each) => Int32Array.from(each));
+    this.movable = new Uint8Array(slot);
+    for (const each of this.groups) for (const member of each) this.movable[member] = 1;
   }
 
   /** For each slot, the slot whose moves it gets. Every order of a group is as likely. */

@@ -7,6 +7,7 @@ import type { FarmOptions } from "../../farm/options.js";
 import { optionText } from "../../options/spelling.js";
 import { SWEEP_OPTIONS } from "../../options/table.js";
 import { checkPbo, type PboOptions } from "../../research/pbo.js";
+import type { ShuffleOptions } from "../../research/shuffles/tester.js";
 import { searchOf } from "../../search/choose.js";
 import { type EachOutcome, type EachSummary, sweepEach } from "../../search/each.js";
 import type { Rows } from "../../search/rows.js";
@@ -19,7 +20,7 @@ const MOST_ROWS = 100_000_000;
 const membersOf = (setup: Setup): Setup[] => [...(setup as EachSetup).each.values()];
 const contentOf = async (summary: EachSummary) => (await import("../../report/each.js")).eachContent(summary);
 
-export const EACH: Kind<SweepSettings & PboOptions & FarmOptions, EachOutcome, EachSummary> = {
+export const EACH: Kind<SweepSettings & PboOptions & ShuffleOptions & FarmOptions, EachOutcome, EachSummary> = {
   name: "each",
   settings: SWEEP_OPTIONS,
   resumable: true,
@@ -31,6 +32,10 @@ export const EACH: Kind<SweepSettings & PboOptions & FarmOptions, EachOutcome, E
     if (options.search !== undefined)
       throw new InputError(
         `${optionText("search")} would choose other sets on each symbol, and a median needs the same ones; use ${optionText("sample")}`,
+      );
+    if (options.shuffles)
+      throw new InputError(
+        `${optionText("shuffles")} tests one account, not a median over symbols; drop it, or sweep one symbol with ${optionText("data")}`,
       );
     checkPbo(options);
     checkSweep(setup, options);

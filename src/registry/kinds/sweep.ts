@@ -6,13 +6,19 @@ import { concludeSweep } from "../../research/conclusion.js";
 import { type JudgedSweep, judgeSweep } from "../../research/judge.js";
 import { type ByLevel, judgeLevels, type LevelsSummary } from "../../research/levels.js";
 import { CrossValidation, checkPbo, type PboOptions } from "../../research/pbo.js";
+import { planSweepShuffles } from "../../research/shuffles/sweep.js";
+import type { ShuffleOptions } from "../../research/shuffles/tester.js";
 import { searchOf } from "../../search/choose.js";
 import { JoinedRows } from "../../search/parts.js";
 import { Rows } from "../../search/rows.js";
 import { checkSweep, type SweepSettings } from "../../search/sweep.js";
 import type { Kind, Stored } from "./kind.js";
 
-export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep & Partial<ByLevel>, LevelsSummary> = {
+export const SWEEP: Kind<
+  SweepSettings & PboOptions & ShuffleOptions & FarmOptions,
+  JudgedSweep & Partial<ByLevel>,
+  LevelsSummary
+> = {
   name: "sweep",
   settings: SWEEP_OPTIONS,
   resumable: true,
@@ -20,6 +26,7 @@ export const SWEEP: Kind<SweepSettings & PboOptions & FarmOptions, JudgedSweep &
   prepare: prepareLevels,
   sets(setup, options) {
     checkSweep(setup, options);
+    planSweepShuffles(setup, options);
     return searchOf(setup, options, checkPbo(options));
   },
   parts: (setup) => (hasLevels(setup) ? setup.levels.length : undefined),

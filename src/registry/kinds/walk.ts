@@ -3,7 +3,8 @@ import { WALK_OPTIONS } from "../../options/table.js";
 import { concludeWalk } from "../../research/conclusion.js";
 import { planFolds } from "../../research/folds.js";
 import { retraceWalk } from "../../research/out-of-sample.js";
-import { trainingSetup, Walk, type WalkSettings } from "../../research/walk.js";
+import { planWalkShuffles, walkAndShuffle } from "../../research/shuffles/walk.js";
+import { trainingSetup, type WalkSettings } from "../../research/walk.js";
 import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
 import { searchOf } from "../../search/choose.js";
 import { checkSweep } from "../../search/sweep.js";
@@ -27,14 +28,12 @@ export const WALK: Kind<WalkSettings, WalkOutcome, WalkSummary> = {
   sets(setup, options) {
     checkSweep(setup, options);
     planFolds(setup, options);
+    planWalkShuffles(setup, options);
     return searchOf(setup, options);
   },
   parts: (setup, options) => planFolds(setup, options).length,
   part: (setup, options, fold) => ({ setup: trainingSetup(setup, planFolds(setup, options)[fold]) }),
-  async execute({ setup, sets, options }, runner, checkpoints) {
-    const walk = new Walk(setup, sets, runner, options);
-    return { result: await walk.run(checkpoints), computed: walk.computed };
-  },
+  execute: ({ setup, sets, options }, runner, checkpoints) => walkAndShuffle(setup, sets, runner, options, checkpoints),
   summarise: summariseWalk,
   restore: ({ request, summary }, { setup, options }) =>
     rerun(request, () => withSingleRunner(options, (runner) => retraceWalk(concludeWalk(summary), setup, runner))),

@@ -1,3 +1,6 @@
+import { formatCount } from "../../core/limits.js";
+import type { Objective } from "../../search/objective.js";
+
 /** How the real result stands among those of the same optimisation on shuffled histories. */
 export interface Shuffles {
   readonly count: number;
@@ -5,9 +8,9 @@ export interface Shuffles {
   readonly objective: string;
   /** A sweep's winner, or a walk's stitched account. Null if there is none, or if it has no finite value. */
   readonly real: number | null;
-  /** The same for each shuffle, in order. */
+  /** The same for each shuffle, in order. None is run if the real result has no score. */
   readonly winners: readonly (number | null)[];
-  /** How many of them did at least as well as the real one. */
+  /** How many of them did at least as well as the real one, which is all if that has no score. */
   readonly atLeastAsGood: number;
   /** The finding, in plain words. */
   readonly verdict: string;
@@ -15,7 +18,51 @@ export interface Shuffles {
 
 /** What `shuffles` adds to a sweep or a walk. */
 export interface ShuffleTest {
-  /** (1 + `atLeastAsGood`) ÷ (`count` + 1). Null if the real result has no score to compare. */
+  /** (1 + `atLeastAsGood`) ÷ (`count` + 1). */
   readonly shufflePValue: number | null;
   readonly shuffles: Shuffles;
+}
+
+/** Scores this close are a tie. Holding gains the same in any order, but its sums are rounded in another. */
+const TIE = 1e-9;
+
+interface Comparison {
+  readonly count: number;
+  readonly objective: Pick<Objective, "name" | "better">;
+  readonly confinedTo?: number;
+}
+
+/** Higher scores are better, and NaN is worse than any. */
+export function compareWithShuffles(real: number, scores: Float64Array, comparison: Comparison): ShuffleTest {
+  const { count, objective } = comparison;
+  const least = Number.isFinite(real) ? real - TIE * Math.abs(real) : real;
+  const atLeastAsGood = Number.isNaN(real) ? count : scores.filter((score) => score >= least).length;
+  const shufflePValue = (1 + atLeastAsGood) / (count + 1);
+  // JSON has no -0, and a stored result must equal a fresh one.
+  const figureOf = (score: number): number | null =>
+    Number.isFinite(score) ? (objective.better === "higher" ? score : -score) + 0 : null;
+  const verdict = Number.isNaN(real)
+    ? "The real history gave no result with a score, so no shuffle could do worse and none was run (p = 1)."
+    : describe(atLeastAsGood, shufflePValue, scores.filter(Number.isNaN).length, comparison);
+  const winners = Array.from(scores, figureOf);
+  return {
+    shufflePValue,
+    shuffles: { count, objective: objective.name, real: figureOf(real), winners, atLeastAsGood, verdict },
+  };
+}
+
+function describe(atLeastAsGood: number, p: number, unscored: number, { count, confinedTo }: Comparison): string {
+  const histories = `${formatCount(count)} ${count === 1 ? "history" : "histories"}`;
+  const outcome =
+    atLeastAsGood > 0
+      ? `${formatCount(atLeastAsGood)} did at least as well as the real one (p = ${Number(p.toPrecision(3))})`
+      : `none did as well as the real one (p = ${Number(p.toPrecision(3))}, the least that so many can show)`;
+  return [
+    `Of ${histories} with the same moves in a random order, each optimised in the same way, ${outcome}.`,
+    unscored > 0 && `${formatCount(unscored)} gave no result with a score.`,
+    confinedTo &&
+      `Sources come and go, so each move stayed among about ${formatCount(confinedTo)} bars; an edge that takes longer than that is in the shuffles too, and raises p.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
