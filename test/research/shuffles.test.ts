@@ -15,7 +15,7 @@ const other = syntheticBars({ bars: 24 * 45, seed: 3 });
 const options = { pool, data, params: { fast: "2..8:2", slow: "10..30:10" }, pip: 0.0001, spread: 1 };
 const folds = { train: "20d", test: "10d" };
 const example = (name) => join(ROOT, `examples/${name}.ts`);
-const arraysOf = ({ time, columns, barLength: _ }) => ({ time, ...columns });
+const arraysOf = ({ time, columns }) => ({ time, ...columns });
 const each = (count, make) => Promise.all(Array.from({ length: count }, (_, number) => make(number)));
 
 describe("each shuffle's winner is that of a sweep of its history", () => {
@@ -79,7 +79,7 @@ describe("a sweep with shuffles", () => {
     const follows = strategy({
       name: "follows",
       columns: ["pred"],
-      build: ({ price }) => ({ target: price.pred }),
+      build: ({ bars }) => ({ target: bars.pred }),
     });
     const { close } = data.columns;
     const pred = close.map((price, row) => Math.sign((close[row + 1] ?? price) - price));
@@ -88,7 +88,7 @@ describe("a sweep with shuffles", () => {
   });
 
   test("gives holding no credit for a rise", async () => {
-    const holds = strategy({ name: "holds", columns: ["one"], build: ({ price }) => ({ target: price.one }) });
+    const holds = strategy({ name: "holds", columns: ["one"], build: ({ bars }) => ({ target: bars.one }) });
     const rising = syntheticBars({ bars: 500, trend: 8, trendBars: 1e6 });
     const held = { ...arraysOf(rising), one: new Float64Array(500).fill(1) };
     const result = await sweep(holds, { pool, data: held, cash: 1000, rank: "returnPct", shuffles: 19 });
