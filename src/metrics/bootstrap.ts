@@ -5,6 +5,9 @@ import type { Metrics } from "./metrics.js";
 const RESAMPLES = 999;
 const TAIL = 50;
 const FEWEST_DAYS = 30;
+/** These bound the work on a long history. */
+const MOST_STARTS = 1000;
+const FEWEST_STARTS_IN_BLOCK = 4;
 
 /** An account's days, as its Sharpe ratio and its drawdown take them. */
 export interface DailyResults {
@@ -58,10 +61,17 @@ function obstacleTo(days: number, { sharpe, ruined }: Metrics): string | undefin
   return sharpe === null ? "the daily results do not vary" : undefined;
 }
 
-/** The cube root, rounded up: the rate that estimates a variance best (Hall, Horowitz and Jing, 1995). */
+/** The days from one block's start to the next. */
+const strideOf = (days: number): number => Math.max(1, Math.ceil(days / MOST_STARTS));
+
+/**
+ * At least the cube root: the rate that estimates a variance best (Hall, Horowitz and Jing, 1995).
+ * It is a whole number of strides, so that every day is in as many blocks.
+ */
 function blockLength(days: number): number {
-  let length = 1;
-  while (length * length * length < days) length++;
+  const stride = strideOf(days);
+  let length = FEWEST_STARTS_IN_BLOCK * stride;
+  while (length * length * length < days) length += stride;
   return length;
 }
 
@@ -90,9 +100,11 @@ function resample(daily: DailyResults, blockDays: number, compounds: boolean, se
   const days = daily.excess.length;
   const compounding = Number(compounds);
   const whole = Math.floor(days / blockDays);
+  const stride = strideOf(days);
+  const starts = Math.ceil(days / stride);
   // The last place is for the shorter block that makes up the days.
-  const blocks = new Float64Array((days + 1) * Field.Count);
-  for (let start = 0; start < days; start++) sumUp(daily, start, blockDays, compounding, blocks, start);
+  const blocks = new Float64Array((starts + 1) * Field.Count);
+  for (let i = 0; i < starts; i++) sumUp(daily, i * stride, blockDays, compounding, blocks, i);
 
   const random = xoroshiro128plus(seed);
   // Close seeds give related first draws.
@@ -100,16 +112,16 @@ function resample(daily: DailyResults, blockDays: number, compounds: boolean, se
   const drawn = new Int32Array(whole + 1);
   const [sharpes, falls] = [new Float64Array(RESAMPLES), new Float64Array(RESAMPLES)];
   for (let i = 0; i < RESAMPLES; i++) {
-    draw(random, days, drawn);
-    sumUp(daily, drawn[whole], days % blockDays, compounding, blocks, days);
-    drawn[whole] = days;
+    draw(random, starts, drawn);
+    sumUp(daily, drawn[whole] * stride, days % blockDays, compounding, blocks, starts);
+    drawn[whole] = starts;
     [sharpes[i], falls[i]] = measure(blocks, drawn, days, compounding);
   }
   return { sharpes, falls };
 }
 
-function draw(random: { next(): number }, days: number, into: Int32Array): void {
-  for (let i = 0; i < into.length; i++) into[i] = (random.next() >>> 0) * (days / 2 ** 32);
+function draw(random: { next(): number }, starts: number, into: Int32Array): void {
+  for (let i = 0; i < into.length; i++) into[i] = (random.next() >>> 0) * (starts / 2 ** 32);
 }
 
 function sumUp(

@@ -32,7 +32,7 @@ export class SweepReport {
     axes: readonly Axis[],
     layout: Layout,
     sets: number,
-    private readonly options: RankOptions & SearchOptions,
+    private readonly options: RankOptions & Pick<SearchOptions, "sample" | "search"> & { readonly listed?: boolean },
   ) {
     this.varied = axes.filter(({ values }) => values.length > 1).map(({ name }) => name);
     this.kept = new KeptRows(layout, sets, options);
@@ -43,7 +43,7 @@ export class SweepReport {
     const even = options.search ? openingSets(sets) : sets;
     if (options.search) this.progress = new BestSoFar(objective, sets, even);
     // Nothing says that a given list is even.
-    if (options.sets === undefined) this.importance = new Importance(layout, this.varied, objective, even);
+    if (!options.listed) this.importance = new Importance(layout, this.varied, objective, even);
   }
 
   add(rows: Rows): void {
@@ -102,8 +102,8 @@ export class SweepReport {
 
   private map({ unit }: SweepSummary): Section[] {
     if (this.heat.isEmpty || !this.hasWinner) return [];
-    const { minTrades, search, sample, sets } = this.options;
-    const none = search || sample || sets ? "no set there was tried, or that none" : "no set there";
+    const { minTrades, search, sample, listed } = this.options;
+    const none = search || sample || listed ? "no set there was tried, or that none" : "no set there";
     const reading = [
       "The winner is outlined.",
       ...(this.varied.length > 1 ? ["A value is the best over any parameters that are not on an axis."] : []),

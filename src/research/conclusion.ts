@@ -112,7 +112,12 @@ export function concludeSweep<Sweep extends SweepEvidence>(sweep: Sweep): Sweep 
       ...((pbo ?? 0) >= OVERFIT ? ["the order of the sets does not last from some days to others"] : []),
     ],
   });
-  return { ...sweep, ...(deflation && { deflation: deferring(deflation, conclusion.finding) }), conclusion };
+  return ledBy(conclusion, deflation ? { ...sweep, deflation: deferring(deflation, conclusion.finding) } : sweep);
+}
+
+/** The conclusion comes first in JSON, and replaces any earlier one. */
+function ledBy<Summary extends object>(conclusion: Conclusion, summary: Summary): Summary & Concluded {
+  return Object.assign({ conclusion }, summary, { conclusion });
 }
 
 function winnerOf({ top: [first], sets, failed }: SweepEvidence): Metrics | string {
@@ -147,7 +152,7 @@ export function concludeWalk<Walk extends WalkEvidence>(walk: Walk): Walk & Conc
     test: outOfSampleTest(walk),
     weaknesses: [],
   });
-  return { ...walk, conclusion };
+  return ledBy(conclusion, walk);
 }
 
 /** Nothing was chosen on these days, so the Sharpe ratio needs no deflating. */

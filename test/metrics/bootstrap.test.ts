@@ -64,8 +64,8 @@ test("the ranges are those of resamples that are written out day by day", () => 
 
 test.each([
   [250, 0],
-  [1000, 0],
   [1000, 0.3],
+  [5001, 0.3],
 ])(
   "the range of %d days with an autocorrelation of %d holds the true Sharpe ratio about 9 times in 10",
   (days, memory) => {

@@ -47,8 +47,8 @@ export async function storedSweepReport(stored: Stored<SweepSummary>, work?: Wor
   return { content: report.content(summary), hasCurves };
 }
 
-function emptyReport({ strategy, params, layout, sets }: Request, options: RankOptions): SweepReport {
-  return new SweepReport(axesOf(strategy, params), layout, sets, options);
+function emptyReport({ strategy, params, layout, sets, list }: Request, options: RankOptions): SweepReport {
+  return new SweepReport(axesOf(strategy, params), layout, sets, { ...options, listed: list !== undefined });
 }
 
 /** Whether a stored set's curve would show what its row says. */
