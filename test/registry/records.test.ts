@@ -58,9 +58,9 @@ describe("show", () => {
   });
 
   test.each([
-    ["trades", /takes a column, a comparison and a value/],
+    ["trades", /it is not a condition/],
     ["profit>1", /there is no column profit/],
-    ["trades>1 and fast<3", /give each condition its own `where`/],
+    ["trades>1 and fast<3", /write && for and/],
   ])("refuses the condition %s", async (where, message) => {
     const { store } = project();
     await sweep("sma-cross", { data, store, workers: 1 });

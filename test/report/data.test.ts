@@ -6,6 +6,7 @@ import { toHtml } from "../../src/report/document.js";
 import { Heat } from "../../src/report/heat.js";
 import { SweepReport } from "../../src/report/sweep.js";
 import { extent, merge } from "../../src/report/thin.js";
+import { Objective } from "../../src/search/objective.js";
 import { Rows } from "../../src/search/rows.js";
 import { at, bars, DAY } from "../support/prices.js";
 import { columnOf, reported, sectionOf } from "./read.js";
@@ -95,10 +96,10 @@ test("every cell of every map is the best of its sets, in whatever order they co
   const row = fc.tuple(...axes.map(({ values }) => fc.constantFrom(...values)), metric, metric, metric);
   fc.assert(
     fc.property(fc.array(row, { maxLength: 60, size: "max" }), (rows) => {
-      const heat = new Heat(axes, layout, 5);
+      const heat = new Heat(axes, layout, new Objective(layout, { rank: "trades", minTrades: 5 }));
       for (const part of [rows.slice(0, 9), rows.slice(9)])
         heat.add(new Rows(layout, 0, Float64Array.from(part.flat()), new Map()));
-      for (const [j, maps] of heat.finish("pips", "trades", null).maps.entries()) {
+      for (const [j, maps] of heat.finish("pips", null).maps.entries()) {
         for (const [i, map] of maps.entries()) {
           const cellOf = (set) => (i === j ? set[j] - 1 : (set[j] - 1) * axes[i].values.length + set[i] - 1);
           const expected = map.map((_, at) => {

@@ -4,6 +4,7 @@ import { int, Pool, strategy, sweep, walk } from "aura-sim";
 import { afterAll, describe, expect, test } from "vitest";
 import { METRICS } from "../../src/metrics/metrics.js";
 import { Heat } from "../../src/report/heat.js";
+import { Objective } from "../../src/search/objective.js";
 import { Rows } from "../../src/search/rows.js";
 import { aura, auraJson, folder } from "../support/cli.js";
 import { bars, DAY, toCsv } from "../support/prices.js";
@@ -57,9 +58,13 @@ test("the heat map shows a ratio with no risk as infinite, and leaves an idle se
     [0, 0, 0, none, 0],
     [1, 1, 21, none, 0],
   ];
-  const heat = new Heat([{ name: "side", values: Float64Array.of(-1, 0, 1) }], layout, 0);
+  const heat = new Heat(
+    [{ name: "side", values: Float64Array.of(-1, 0, 1) }],
+    layout,
+    new Objective(layout, { rank: "sortino" }),
+  );
   heat.add(new Rows(layout, 0, Float64Array.from(cells.flat()), new Map()));
-  const map = heat.finish("pips", "sortino", null).maps[0][0];
+  const map = heat.finish("pips", null).maps[0][0];
   const bySide = (metric) => [0, 1, 2].map((side) => map[4 * side + metric]);
   expect([bySide(2), bySide(3)]).toEqual([
     [-9, none, Infinity],

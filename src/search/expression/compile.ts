@@ -7,7 +7,7 @@ import { findMetric, METRICS } from "../../metrics/metrics.js";
 import { optionText } from "../../options/spelling.js";
 import { type Layout, labelColumns, offsetIn } from "../rows.js";
 import { ARITHMETIC, COMPARISONS, conditional, type Evaluate, FUNCTIONS, LOGIC, negate, not } from "./operations.js";
-import { BadExpression, parse } from "./parse.js";
+import { BadExpression, DEEPEST, parse, tooDeep } from "./parse.js";
 
 export interface Compiled {
   readonly evaluate: Evaluate;
@@ -27,11 +27,8 @@ interface Column {
   readonly choices?: readonly ParamValue[];
 }
 
-const DEEPEST = 100;
-
 const REMEDIES: Readonly<Record<string, string>> = {
   "^": "write ** for a power",
-  "%": "write a percentage as a plain number, as in winRatePct > 50",
   "&": "write && for and",
   "|": "write || for or",
 };
@@ -65,7 +62,7 @@ class Compiler {
   ) {}
 
   term(node: AnyNode): Term {
-    if (++this.depth > DEEPEST) throw new BadExpression(`it nests more than ${DEEPEST} deep; simplify it`);
+    if (++this.depth > DEEPEST) throw tooDeep();
     const cost = this.cost(node);
     const column = cost ? undefined : this.columnOf(node);
     const term = cost ?? (column ? this.read(column) : this.operation(node));

@@ -5,7 +5,11 @@ export type Evaluate = (cells: Float64Array, at: number) => number;
 
 type Operation = (...operands: Evaluate[]) => Evaluate;
 
-const power: Operation = (a, b) => (cells, at) => portable().pow(a(cells, at), b(cells, at));
+/** An undefined value stays undefined, even to the power of 0. */
+const power: Operation = (a, b) => (cells, at) => {
+  const base = a(cells, at);
+  return Number.isNaN(base) ? base : portable().pow(base, b(cells, at));
+};
 
 export const ARITHMETIC: Readonly<Record<string, Operation>> = {
   "+": (a, b) => (cells, at) => a(cells, at) + b(cells, at),

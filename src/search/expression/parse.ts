@@ -8,6 +8,7 @@ import type { Layout } from "../rows.js";
 const acorn = lazy((): typeof import("acorn") => createRequire(import.meta.url)("acorn"));
 
 const LONGEST = 2_000;
+export const DEEPEST = 100;
 const COMPARISON = /^([^<>=!\s]+)\s*(<=|>=|==|!=|<|>|=)\s*(\S.*)$/s;
 const QUOTED_OR_LONE_EQUALS = /("[^"]*"|'[^']*')|(?<![<>=!])=(?!=)/g;
 const NOWHERE = { start: 0, end: 0 };
@@ -45,13 +46,22 @@ function parseInFull(text: string): Expression {
     tree = acorn().parseExpressionAt(source, 0, options);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw unreadable(source.slice(Reflect.get(error, "pos")));
+    if (error.message.includes("stack space")) throw tooDeep();
+    throw unreadable(source, Reflect.get(error, "pos"));
   }
-  if (tree.end < source.length) throw unreadable(source.slice(tree.end).trim());
+  if (tree.end < source.length) throw unreadable(source, tree.end);
   return tree;
 }
 
-function unreadable(rest: string): BadExpression {
+export function tooDeep(): BadExpression {
+  return new BadExpression(`it nests more than ${DEEPEST} deep; simplify it`);
+}
+
+function unreadable(source: string, from: number): BadExpression {
+  if (/%\s*($|[)&|?:])/.test(source))
+    return new BadExpression("write a percentage as a plain number, as in winRatePct > 50");
+  if (/=[<>]/.test(source)) return new BadExpression("write >= and <= that way round, and an expression without =>");
+  const rest = source.slice(from).trim();
   if (rest === "") return new BadExpression("it ends too soon; look for a missing value or bracket");
   const remedy = /^(and|or|not)\b/i.test(rest)
     ? "write && for and, || for or, and ! for not"
