@@ -17,10 +17,9 @@ import { type Proposer, SEGMENT_SETS, type Search } from "./search.js";
 const OPENING_SHARE = 1 / 4;
 const GENERATIONS = 20;
 const SMALLEST_GENERATION = 4;
-/** Children for each parent, in a generation. */
-const CHILDREN = 4;
+const [FEWEST_PARENTS, MOST_PARENTS] = [2, 256];
 /** How many of the best sets are looked at for each parent, since many may have made the same trades. */
-const CANDIDATES = 8;
+const CANDIDATES = 6;
 /** After so many children in a row that were run before or cannot run, a set is drawn at random instead. */
 const MOST_TRIES = 50;
 
@@ -94,11 +93,14 @@ class Evolution implements Proposer {
   }
 
   tell(rows: Rows): void {
-    const wanted = Math.ceil(this.generation / CHILDREN);
-    this.ranking ??= new Ranking(rows.layout, { ...this.options, top: CANDIDATES * wanted });
+    const count = this.space.reserve.length;
+    const most = Math.min(this.generation, MOST_PARENTS);
+    this.ranking ??= new Ranking(rows.layout, { ...this.options, top: CANDIDATES * most });
     this.ranking.add(rows);
     this.told += rows.length;
     if (this.ready > 0 || this.told < this.seen.size) return;
+    // Parents grow fewer as the sets are spent, so the search looks at many peaks before it climbs the highest.
+    const wanted = Math.max(FEWEST_PARENTS, Math.ceil(most * (1 - this.told / count)));
     // Sets that differ only in a parameter that had no effect would crowd out every other region.
     const distinct = new Map<string, number>();
     for (const { index, metrics } of this.ranking.top) {
@@ -106,7 +108,7 @@ class Evolution implements Proposer {
       if (distinct.size < wanted && !distinct.has(result)) distinct.set(result, index);
     }
     this.parents = Array.from(distinct.values(), (set) => this.digitsOf(set));
-    this.ready = Math.min(this.generation, this.space.reserve.length - this.told);
+    this.ready = Math.min(this.generation, count - this.told);
   }
 
   private digitsOf(set: number): Int32Array {
