@@ -16,6 +16,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   "many-sets": () => import("./many-sets.js"),
   "many-bars": () => import("./many-bars.js"),
   "many-trades": () => import("./many-trades.js"),
+  search: () => import("./search.js"),
   walk: () => import("./walk.js"),
   sources: () => import("./sources.js"),
   portfolio: () => import("./portfolio.js"),

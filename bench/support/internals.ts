@@ -5,6 +5,8 @@ import { feedsFor } from "../../src/broker/feeds.js";
 import { Player } from "../../src/engine/player.js";
 import { createSim } from "../../src/engine/template.js";
 import { Sets } from "../../src/grid/sets.js";
+import { type SearchOptions, searchOf } from "../../src/search/choose.js";
+import { layoutOf, Rows, widthOf } from "../../src/search/rows.js";
 
 /** A grid made ready for either executor, in this thread and with no farm around it. */
 export interface Executors {
@@ -38,5 +40,21 @@ export async function prepare(strategy: string, options: SetupOptions): Promise<
       for (let i = setup.metrics.indexOf("trades"); i < metrics.length; i += setup.metrics.length) trades += metrics[i];
       return trades;
     },
+  };
+}
+
+/** Does all that a search does to choose its sets, and reads their rows from those that it gave before. */
+export async function chooser(
+  strategy: string,
+  options: SetupOptions & SearchOptions,
+): Promise<(cells: Float64Array) => void> {
+  const setup = await Setup.prepare(strategy, options);
+  const layout = layoutOf(setup);
+  const width = widthOf(layout);
+  return (cells) => {
+    for (const proposer = searchOf(setup, options).start(); proposer.ready > 0; ) {
+      const { first, count } = proposer.ask();
+      proposer.tell(new Rows(layout, first, cells.subarray(first * width, (first + count) * width), new Map()));
+    }
   };
 }

@@ -32,6 +32,13 @@ describe("workers on Redis", { tags: ["redis"] }, () => {
     expect((await sweep(file, { ...options, redis: url })).digest).toBe((await sweep(file, options)).digest);
   });
 
+  test("give a local search's result", async () => {
+    const { url } = await redisServer();
+    await workers(2, url);
+    const options = { ...TERMS, data, params: { fast: "2..40", slow: "10..90", stop: "0..30" }, search: 200 };
+    expect(await sweep("sma-cross", { ...options, redis: url })).toEqual(await sweep("sma-cross", options));
+  });
+
   test("walk, verify and resume from the command line", async () => {
     const { url } = await redisServer();
     const cwd = project();
