@@ -54,7 +54,7 @@ describe("lists of costs", () => {
     [{ spread: "0..99", slippage: "0..99" }, "10,000 levels"],
     [{ spread: [0, 1], pip: undefined }, "the size of a pip is not set"],
     [{ spread: { other: [0, 1] } }, "names the source other"],
-    [{ spread: [0, 1], data: undefined, each: { A: data } }, "give `spread` one value"],
+    [{ spread: [0, 1], data: undefined, each: "missing" }, "give `spread` one value"],
   ])("%j is refused before any file is read", async (options, message) => {
     await expect(sweep("sma-cross", { ...GRID, data: "missing.csv", ...options })).rejects.toThrow(message);
   });
