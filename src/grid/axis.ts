@@ -80,8 +80,8 @@ function numbers(name: string, parts: readonly ParamValue[], whole: boolean): Fl
   return values;
 }
 
-/** The values of one number or range, of which there may be `room`. */
-export function expand(name: string, part: ParamValue, room: number): Float64Array {
+/** The values of one number or range, of which there may be `room`. `limit` is the end of the refusal of more. */
+export function expand(name: string, part: ParamValue, room: number, limit?: string): Float64Array {
   const single = typeof part === "string" && SINGLE.test(part) ? Number(part) : part;
   if (typeof single === "number" && Number.isFinite(single)) return Float64Array.of(single + 0);
   const match = RANGE.exec(String(part));
@@ -102,7 +102,7 @@ export function expand(name: string, part: ParamValue, room: number): Float64Arr
   if (count > room) {
     const size = Number.isSafeInteger(count) ? formatCount(count) : "too many";
     throw new InputError(
-      `${name}=${part} has ${size} values; the limit for one parameter is ${formatCount(LIMITS.axisValues)}`,
+      `${name}=${part} has ${size} values; ${limit ?? `the limit for one parameter is ${formatCount(LIMITS.axisValues)}`}`,
     );
   }
   if (places.includes(-1) || Math.max(-first, last) >= MAX_TICKS) {

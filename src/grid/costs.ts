@@ -96,9 +96,10 @@ function valuesOf(option: CostName, list: CostList): Cost[] {
       const examples = option === "commission" ? "0,0.001 or 0..0.002:0.0005" : "0,1,2 or 0..3:0.5 or 1bps,5bps";
       throw new InputError(`${flag} cannot have "${String(item)}" in its list; write it as in ${examples}`);
     }
+    if (/^0\d/.test(text))
+      throw new InputError(`${flag} has ${text} in its list; a comma separates values, so write a fraction as 0.${text}`);
     const bare = withoutUnits(text);
-    const run = expand(option, bare, LIMITS.axisValues);
-    checkLevelCount(run.length);
+    const run = expand(option, bare, LIMITS.costLevels, levelLimit());
     for (const amount of run) amounts.add(amount);
     checkLevelCount(amounts.size);
     // 0 is the same in either unit.
@@ -114,7 +115,9 @@ function valuesOf(option: CostName, list: CostList): Cost[] {
 
 function checkLevelCount(count: number): void {
   if (count <= LIMITS.costLevels) return;
-  throw new InputError(
-    `the costs make at least ${formatCount(count)} levels, and the limit is ${formatCount(LIMITS.costLevels)}; list fewer values, or take larger steps`,
-  );
+  throw new InputError(`the costs make at least ${formatCount(count)} levels; ${levelLimit()}`);
+}
+
+function levelLimit(): string {
+  return `the limit is ${formatCount(LIMITS.costLevels)} levels of costs, so list fewer values or take larger steps`;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { follow, replay, report, resume, run, show, sweep, syntheticBars, verify, walk } from "aura-sim";
+import { follow, listRecords, replay, report, resume, run, show, sweep, syntheticBars, verify, walk } from "aura-sim";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { breakEvenOf } from "../../src/research/break-even.js";
@@ -47,6 +47,8 @@ describe("lists of costs", () => {
     [{ spread: "1,,2" }, 'cannot have ""'],
     [{ spread: [1, null] }, 'cannot have "null"'],
     [{ spread: "0,-1" }, "must be a number of 0 or more"],
+    [{ spread: "0,05" }, "write a fraction as 0.05"],
+    [{ spread: "0..1e9" }, "the limit is 1,000"],
     [{ spread: "3..1" }, "put the smaller end first"],
     [{ spread: "1,5bps" }, "mixes plain numbers and basis points"],
     [{ commission: "0..1" }, "a share between -1 and 1"],
@@ -154,15 +156,14 @@ describe("a record", () => {
 
   test("is finished after a kill", { tags: ["posix"] }, async () => {
     const cwd = withBars();
-    const command = "sweep sma-cross --data bars.csv --pip 0.0001 -p fast=2..40 -p slow=50..99 --spread 0..29";
-    const { child, finished } = start(`${command} --workers 1`, { cwd });
-    const stored = async () => (await auraJson("runs", { cwd }))[0]?.done ?? 0;
-    await expect.poll(stored, { timeout: 60_000 }).toBeGreaterThan(0);
+    const { child, finished } = start(`${COMMAND} --spread 0..59`, { cwd });
+    const records = () => listRecords({ store: join(cwd, ".aura") });
+    await expect.poll(async () => (await records())[0]?.done, { timeout: 60_000 }).toBeGreaterThan(6);
     child.kill("SIGKILL");
     await finished;
-    const { digest, levels } = await auraJson(`${command} --workers 2 --no-store`, { cwd });
-    const [{ id }] = await auraJson("runs", { cwd });
-    expect(await auraJson(`resume ${id}`, { cwd })).toMatchObject({ digest, levels });
+    const { digest, levels } = await auraJson(`${COMMAND} --spread 0..59 --no-store`, { cwd });
+    const [{ id }] = await records();
+    expect(await auraJson(`resume ${id} --workers 2`, { cwd })).toMatchObject({ digest, levels });
   });
 
   test("is ranked afresh within each level, and filtered by its costs", async () => {
