@@ -97,7 +97,9 @@ function valuesOf(option: CostName, list: CostList): Cost[] {
       throw new InputError(`${flag} cannot have "${String(item)}" in its list; write it as in ${examples}`);
     }
     if (/^0\d/.test(text))
-      throw new InputError(`${flag} has ${text} in its list; a comma separates values, so write a fraction as 0.${text}`);
+      throw new InputError(
+        `${flag} has ${text} in its list; a comma separates values, so write a fraction as 0.${text}`,
+      );
     const bare = withoutUnits(text);
     const run = expand(option, bare, LIMITS.costLevels, levelLimit());
     for (const amount of run) amounts.add(amount);

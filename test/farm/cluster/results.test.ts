@@ -21,6 +21,13 @@ describe("workers on Redis", { tags: ["redis"] }, () => {
     expect(await sweep("sma-cross", { ...options, redis: url })).toEqual(local);
   });
 
+  test("give a local sweep's bits at each level of costs", async () => {
+    const { url } = await redisServer();
+    await worker(url);
+    const options = { ...TERMS, data, params: { fast: "2..5" }, spread: [0, 2], slippage: "0,1bps" };
+    expect(await sweep("sma-cross", { ...options, redis: url })).toEqual(await sweep("sma-cross", options));
+  });
+
   test.each([
     ["pairs", { a: data, b: syntheticBars({ bars: 500, seed: 2 }) }, { length: "20..40:5" }],
     ["donchian-breakout", data, { entry: "24..48:6", days: "2,3" }],
