@@ -25,6 +25,8 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   reader: () => import("./reader.js"),
   report: () => import("./report.js"),
   luck: () => import("./luck.js"),
+  shuffles: () => import("./shuffles.js"),
+  calibration: () => import("./calibration.js"),
   startup: () => import("./startup.js"),
 };
 

@@ -91,11 +91,9 @@ function banner({ finding, title, verdict }: Conclusion): Section {
   return { body: { type: "banner", tone: TONES[finding], title, sentence: verdict } };
 }
 
-function shuffleTest({ shufflePValue: value = null, shuffles }: Partial<ShuffleTest>): Test | undefined {
+function shuffleTest({ shufflePValue: value = 1, shuffles }: Partial<ShuffleTest>): Test | undefined {
   const words = [`${LEVEL} or less`, `Above ${LEVEL}`] as const;
-  return (
-    shuffles && { label: "Shuffle p-value", value, sentence: shuffles.verdict, passed: (value ?? 1) <= LEVEL, words }
-  );
+  return shuffles && { label: "Shuffle p-value", value, sentence: shuffles.verdict, passed: value <= LEVEL, words };
 }
 
 function testSections(tests: readonly (Test | undefined)[], { finding }: Conclusion): Section[] {

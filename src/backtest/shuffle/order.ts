@@ -24,8 +24,8 @@ export interface Placement {
 export class Slots {
   readonly count: number;
   readonly groups: readonly Int32Array[];
-  /** 1 for each slot that is in a group. */
-  readonly movable: Uint8Array;
+  /** The size of each slot's group; 0 for one that stays. */
+  readonly groupSizes: Int32Array;
   readonly placements: readonly Placement[];
 
   constructor(sources: readonly Prices[], { from, to }: TimeWindow) {
@@ -64,8 +64,8 @@ export class Slots {
     }
     this.count = slot;
     this.groups = [...groups.values()].filter(({ length }) => length > 1).map((each) => Int32Array.from(each));
-    this.movable = new Uint8Array(slot);
-    for (const each of this.groups) for (const member of each) this.movable[member] = 1;
+    this.groupSizes = new Int32Array(slot);
+    for (const each of this.groups) for (const member of each) this.groupSizes[member] = each.length;
   }
 
   /** For each slot, the slot whose moves it gets. Every order of a group is as likely. */

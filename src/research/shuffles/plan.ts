@@ -29,14 +29,16 @@ export function planShuffles(setup: Setup, options: ObjectiveOptions, windows: r
 
   const slots = windows.map((window) => new Slots(prices, window));
   const members = new Set(membersOf(grid.variants[0].blueprint));
-  const shares = sources.map((name, source) => ({ name, ...movableRows(slots, source) }));
-  for (const share of shares) if (!members.has(share.name)) checkMovable(share.name, [share], sources.length);
-  const ofMembers = shares.filter(({ name }) => members.has(name));
-  if (members.size > 0) checkMovable("the members", ofMembers, sources.length);
+  const tallies = sources.map((name, source) => ({ name, tally: sum(slots.map((each) => tallyOf(each, source))) }));
+  for (const { name, tally } of tallies) if (!members.has(name)) checkMovable(name, tally, sources.length);
+  checkMovable(
+    "the members",
+    sum(tallies.flatMap(({ name, tally }) => (members.has(name) ? tally : []))),
+    sources.length,
+  );
 
-  const reach = meanSize(slots.flatMap(({ groups }) => groups.map(({ length }) => length)));
-  const confined = reach < meanSize(slots.map(({ count }) => count)) / 2 && sources.length > 1;
-  return { sources, windows, ...(confined && { confinedTo: Math.round(reach) }) };
+  const { movable, places, placesAlone } = sum(tallies.map(({ tally }) => tally));
+  return { sources, windows, confinedTo: 2 * places < placesAlone ? Math.round(places / movable) : undefined };
 }
 
 /** A benchmark is not shuffled, so on a shuffle its moves have nothing to do with the account's. */
@@ -62,25 +64,31 @@ function checkBarLengths(names: readonly string[], prices: readonly Prices[]): v
   );
 }
 
-interface Movable {
+interface Tally {
   readonly rows: number;
   readonly movable: number;
+  /** Summed over the movable rows: the places that each may take, and that it could if there were no other source. */
+  readonly places: number;
+  readonly placesAlone: number;
 }
 
-function movableRows(windows: readonly Slots[], source: number): Movable {
-  let [rows, movable] = [0, 0];
-  for (const window of windows) {
-    const { slots } = window.placements[source];
-    rows += slots.length;
-    for (let row = 0; row < slots.length; row++) movable += window.movable[slots[row]];
+function tallyOf({ placements, groupSizes }: Slots, source: number): Tally {
+  const { slots } = placements[source];
+  let [movable, places] = [0, 0];
+  for (let row = 0; row < slots.length; row++) {
+    if (groupSizes[slots[row]] > 0) movable++;
+    places += groupSizes[slots[row]];
   }
-  return { rows, movable };
+  return { rows: slots.length, movable, places, placesAlone: movable * (slots.length - 2) };
+}
+
+function sum(tallies: readonly Tally[]): Tally {
+  const of = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
+  return { rows: of("rows"), movable: of("movable"), places: of("places"), placesAlone: of("placesAlone") };
 }
 
 /** A history that is mostly the real one would do as well as it, edge or no edge. */
-function checkMovable(name: string, parts: readonly Movable[], sources: number): void {
-  const rows = parts.reduce((sum, part) => sum + part.rows, 0);
-  const movable = parts.reduce((sum, part) => sum + part.movable, 0);
+function checkMovable(name: string, { rows, movable }: Tally, sources: number): void {
   if (2 * movable >= rows) return;
   const found = `${optionText("shuffles")} can move only ${formatCount(movable)} of the ${formatCount(rows)} rows of ${name}`;
   throw new InputError(
@@ -88,9 +96,4 @@ function checkMovable(name: string, parts: readonly Movable[], sources: number):
       ? `${found}, since the sources' moves must stay together and they seldom have rows at the same times; give them the same times and time zone`
       : `${found}, since the first and last stay in place; give more data`,
   );
-}
-
-/** The size of the part that an item is in, on average over the items. */
-function meanSize(sizes: readonly number[]): number {
-  return sizes.reduce((sum, size) => sum + size * size, 0) / sizes.reduce((sum, size) => sum + size, 0);
 }

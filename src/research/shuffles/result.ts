@@ -19,7 +19,7 @@ export interface Shuffles {
 /** What `shuffles` adds to a sweep or a walk. */
 export interface ShuffleTest {
   /** (1 + `atLeastAsGood`) ÷ (`count` + 1). */
-  readonly shufflePValue: number | null;
+  readonly shufflePValue: number;
   readonly shuffles: Shuffles;
 }
 
