@@ -21,6 +21,8 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   graphNodes: "Nodes in a strategy",
   blueprintBytes: "Bytes in a blueprint file",
   blueprintNesting: "Levels of nesting in a blueprint",
+  expressionLength: "Characters in `--rank` or one `--where`",
+  expressionNesting: "Levels of nesting in one",
   cycles: "Rows of all sources, times one more than the number of resamplings",
   spanYears: "Years in a span, such as a bar length",
   workers: "Worker threads",

@@ -10,7 +10,7 @@ export function metricsPage(): string {
   const metrics: readonly Metric[] = METRICS;
   return `# Metrics
 
-These names are the keys of \`metrics\`, the columns of \`--out\` and the choices of \`--rank\`.
+These names are the keys of \`metrics\`, the columns of \`--out\` and the names in \`--rank\` and \`--where\`.
 [The rules of the simulation](simulation.md) say what a trade, a pip and equity are.
 
 ## In every run
@@ -62,8 +62,8 @@ ${metricTable(metrics.filter((metric) => metric.needs === "benchmark"))}
 - \`--rank\` defaults to \`sharpe\` and puts the better end first. A tie goes to the earlier set in grid order.
 - A ratio is undefined when the risk under it is 0. Sets that gained and have no \`sharpe\`, \`sortino\`, \`calmar\` or
   \`profitFactor\` rank first by that ratio, in order of \`returnPct\`, or of \`netPips\` without \`--cash\`.
-- Any other null ranks last, those with no trades after the rest, and a ruined account later still. Where lower is
-  better, a set with no trades counts as null.
-- A set that failed, or has fewer trades than \`--min-trades\`, is not ranked.
+- Any other null ranks last, then a ruined account, and then a set with no trades, whatever its value.
+  [Expressions](search.md#objectives-and-constraints) rank in the same order.
+- A set that failed, or does not meet \`--min-trades\` and \`--where\`, is not ranked.
 `;
 }

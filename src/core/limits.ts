@@ -19,6 +19,8 @@ export const LIMITS = {
   graphNodes: 100_000,
   blueprintBytes: 16 * 1024 * 1024,
   blueprintNesting: 64,
+  expressionLength: 2_000,
+  expressionNesting: 100,
   cycles: 2_000_000_000,
   spanYears: 100,
   workers: 256,

@@ -1,13 +1,13 @@
 import type { AnyNode, BinaryExpression, CallExpression } from "acorn";
 import { InputError } from "../../core/errors.js";
-import { plural } from "../../core/limits.js";
+import { LIMITS, plural } from "../../core/limits.js";
 import type { ParamValue } from "../../graph/blueprint/types.js";
 import { amountOf, type Cost, type Costs, withoutUnits } from "../../grid/costs.js";
 import { findMetric, METRICS } from "../../metrics/metrics.js";
 import { optionText } from "../../options/spelling.js";
 import { type Layout, labelColumns, offsetIn } from "../rows.js";
 import { ARITHMETIC, COMPARISONS, conditional, type Evaluate, FUNCTIONS, LOGIC, negate, not } from "./operations.js";
-import { BadExpression, DEEPEST, parse, tooDeep } from "./parse.js";
+import { BadExpression, parse, tooDeep } from "./parse.js";
 
 export interface Compiled {
   readonly evaluate: Evaluate;
@@ -62,7 +62,7 @@ class Compiler {
   ) {}
 
   term(node: AnyNode): Term {
-    if (++this.depth > DEEPEST) throw tooDeep();
+    if (++this.depth > LIMITS.expressionNesting) throw tooDeep();
     const cost = this.cost(node);
     const column = cost ? undefined : this.columnOf(node);
     const term = cost ?? (column ? this.read(column) : this.operation(node));

@@ -1,14 +1,12 @@
 import { createRequire } from "node:module";
 import type { Expression, Identifier, Literal } from "acorn";
 import { lazy } from "../../core/lazy.js";
-import { formatCount } from "../../core/limits.js";
+import { formatCount, LIMITS } from "../../core/limits.js";
 import type { Layout } from "../rows.js";
 
 /** Loaded on first use, since most rankings and conditions can do without it. */
 const acorn = lazy((): typeof import("acorn") => createRequire(import.meta.url)("acorn"));
 
-const LONGEST = 2_000;
-export const DEEPEST = 100;
 const COMPARISON = /^([^<>=!\s]+)\s*(<=|>=|==|!=|<|>|=)\s*(\S.*)$/s;
 const QUOTED_OR_LONE_EQUALS = /("[^"]*"|'[^']*')|(?<![<>=!])=(?!=)/g;
 const NOWHERE = { start: 0, end: 0 };
@@ -18,8 +16,8 @@ export class BadExpression extends Error {}
 
 /** The syntax tree of an expression, in which `=` compares. Nothing is ever run. */
 export function parse(text: string, layout: Layout): Expression {
-  if (text.length > LONGEST)
-    throw new BadExpression(`it is longer than ${formatCount(LONGEST)} characters; shorten it`);
+  if (text.length > LIMITS.expressionLength)
+    throw new BadExpression(`it is longer than ${formatCount(LIMITS.expressionLength)} characters; shorten it`);
   return plainComparison(text.trim(), layout) ?? parseInFull(text.trim());
 }
 
@@ -54,7 +52,7 @@ function parseInFull(text: string): Expression {
 }
 
 export function tooDeep(): BadExpression {
-  return new BadExpression(`it nests more than ${DEEPEST} deep; simplify it`);
+  return new BadExpression(`it nests more than ${LIMITS.expressionNesting} deep; simplify it`);
 }
 
 function unreadable(source: string, from: number): BadExpression {
