@@ -10,7 +10,7 @@ import {
 } from "../research/conclusion.js";
 import type { ShuffleTest } from "../research/shuffles/result.js";
 import type { WalkSummary } from "../research/walk-result.js";
-import type { Section, Tone, Verdict } from "./model.js";
+import type { Format, Section, Tone, Verdict } from "./model.js";
 import { rangeSections } from "./ranges.js";
 import { shuffleSections } from "./shuffles.js";
 
@@ -34,7 +34,10 @@ interface Test {
   readonly label: string;
   readonly value: number | null;
   readonly sentence: string;
+  readonly format?: Format;
   readonly passed: boolean;
+  /** Whether failing it makes an edge fragile. */
+  readonly qualifies?: true;
   readonly words: readonly [passed: string, failed: string];
 }
 
@@ -54,6 +57,7 @@ export function judgedSweep(sweep: SweepEvidence & { readonly unit: Unit }): Jud
       value: pbo,
       sentence: overfitting?.verdict ?? "Add --pbo to the sweep for this figure.",
       passed: (pbo ?? 1) < OVERFIT,
+      qualifies: true,
       words: ["Below even odds", "Likely overfit"],
     },
     neighbourhood && {
@@ -61,6 +65,7 @@ export function judgedSweep(sweep: SweepEvidence & { readonly unit: Unit }): Jud
       value: neighbourhood.score,
       sentence: neighbourhood.verdict,
       passed: neighbourhood.shape === "plateau",
+      qualifies: true,
       words: ["Plateau", "Spike"],
     },
   ];
@@ -91,9 +96,17 @@ function banner({ finding, title, verdict }: Conclusion): Section {
   return { body: { type: "banner", tone: TONES[finding], title, sentence: verdict } };
 }
 
-function shuffleTest({ shufflePValue: value = 1, shuffles }: Partial<ShuffleTest>): Test | undefined {
-  const words = [`${LEVEL} or less`, `Above ${LEVEL}`] as const;
-  return shuffles && { label: "Shuffle p-value", value, sentence: shuffles.verdict, passed: value <= LEVEL, words };
+function shuffleTest({ shufflePValue, shuffles }: Partial<ShuffleTest>): Test | undefined {
+  if (!shuffles || !shufflePValue) return undefined;
+  return {
+    label: "Shuffle p-value",
+    // Three decimals would show a very small one as 0.
+    value: Number(shufflePValue.toPrecision(3)),
+    format: "exact",
+    sentence: shuffles.verdict,
+    passed: shufflePValue <= LEVEL,
+    words: [`${LEVEL} or less`, `Above ${LEVEL}`],
+  };
 }
 
 function testSections(tests: readonly (Test | undefined)[], { finding }: Conclusion): Section[] {
@@ -102,10 +115,13 @@ function testSections(tests: readonly (Test | undefined)[], { finding }: Conclus
 }
 
 /** A badge has a tone only where that is the verdict's, so a plateau of losses is not shown as good news. */
-function badged({ label, value, sentence, passed, words }: Test, finding: Finding): Verdict {
-  const figure = { label, value, sentence, format: "score" } as const;
+function badged(
+  { label, value, sentence, format = "score", passed, qualifies, words }: Test,
+  finding: Finding,
+): Verdict {
+  const figure = { label, value, sentence, format };
   if (value === null) return { ...figure, tone: "unknown", word: "No figure" };
   const tone = passed ? "good" : "bad";
-  const agrees = finding === "fragile" || tone === TONES[finding];
+  const agrees = finding === "fragile" ? passed || qualifies : tone === TONES[finding];
   return { ...figure, tone: agrees ? tone : "plain", word: words[passed ? 0 : 1] };
 }

@@ -67,10 +67,11 @@ interface Case extends Partial<ShuffleTest> {
   readonly result: Metrics | string;
   /** The test that stands in for shuffles. `passed` is null if it could not be made. */
   readonly test: { readonly passed: boolean | null; readonly reason: string };
+  readonly testName: string;
   readonly weaknesses: readonly string[];
 }
 
-function decide({ subject, result, shufflePValue, shuffles, test, weaknesses }: Case): Conclusion {
+function decide({ subject, result, shufflePValue, shuffles, test, testName, weaknesses }: Case): Conclusion {
   const found = (finding: Finding, verdict: string): Conclusion => ({ finding, title: TITLES[finding], verdict });
   const edge = (reason: string): Conclusion =>
     weaknesses.length > 0 ? found("fragile", `${reason} But ${weaknesses.join(", and ")}.`) : found("edge", reason);
@@ -79,10 +80,12 @@ function decide({ subject, result, shufflePValue, shuffles, test, weaknesses }: 
   if (shortfall) return found("no-gain", `${subject} ${shortfall}.`);
 
   const trades = result.trades ?? 0;
-  if (shuffles && typeof shufflePValue === "number") {
+  if (shuffles?.winners.length && typeof shufflePValue === "number") {
     const often = `The same optimisation ${shufflePValue <= LEVEL ? "seldom does" : "can do"} as well on shuffled prices.`;
-    if (shufflePValue <= LEVEL) return edge(often);
-    if (shuffles.count >= FEWEST_SHUFFLES || shuffles.atLeastAsGood > 0) return found("luck", often);
+    const outranks = ` That outranks ${testName}.`;
+    if (shufflePValue <= LEVEL) return edge(test.passed === false ? often + outranks : often);
+    if (shuffles.count >= FEWEST_SHUFFLES || shuffles.atLeastAsGood > 0)
+      return found("luck", test.passed ? often + outranks : often);
     if (!test.passed || trades < FEWEST_TRADES)
       return found("unproven", `No shuffle did as well, but it takes ${FEWEST_SHUFFLES} of them to show an edge.`);
   }
@@ -107,6 +110,7 @@ export function concludeSweep<Sweep extends SweepEvidence>(sweep: Sweep): Sweep 
     subject: "The best set",
     result: winnerOf(sweep),
     test: deflationTest(deflation),
+    testName: "the deflated Sharpe ratio",
     weaknesses: [
       ...(neighbourhood?.shape === "spike" ? ["the sets next to it do much worse"] : []),
       ...((pbo ?? 0) >= OVERFIT ? ["the order of the sets does not last from some days to others"] : []),
@@ -150,6 +154,7 @@ export function concludeWalk<Walk extends WalkEvidence>(walk: Walk): Walk & Conc
     subject: "Out of sample, the account",
     result: walk.metrics.trades ? walk.metrics : "No fold made a trade in its test window.",
     test: outOfSampleTest(walk),
+    testName: "the Sharpe ratio's range",
     weaknesses: [],
   });
   return ledBy(conclusion, walk);
@@ -157,7 +162,8 @@ export function concludeWalk<Walk extends WalkEvidence>(walk: Walk): Walk & Conc
 
 /** Nothing was chosen on these days, so the Sharpe ratio needs no deflating. */
 function outOfSampleTest({ bootstrap, metrics: { sharpe }, folds }: WalkEvidence): Case["test"] {
-  if (sharpe === null || bootstrap?.sharpe === null) return { passed: null, reason: "No test of luck could be made." };
+  if (sharpe === null || bootstrap?.sharpe === null)
+    return { passed: null, reason: "The Sharpe ratio has no range to test." };
   // A record with no range still has a length, and a yearly Sharpe ratio's standard error is about 1 ÷ √years.
   const years = (Date.parse(folds[folds.length - 1].testTo) - Date.parse(folds[0].testFrom)) / YEAR_MILLIS;
   const passed = bootstrap ? bootstrap.sharpe.low > 0 : sharpe * Math.sqrt(years) > CRITICAL_VALUE;

@@ -21,7 +21,7 @@ const deflated = (lucky) => ({
 });
 const shuffled = (atLeastAsGood, count) => ({
   shufflePValue: (1 + atLeastAsGood) / (count + 1),
-  shuffles: { count, atLeastAsGood, objective: "sharpe", real: 1, winners: [], verdict: "" },
+  shuffles: { count, atLeastAsGood, objective: "sharpe", real: 1, winners: Array(count).fill(0), verdict: "" },
 });
 const SWEEP = { sets: 100, failed: 0, ...won(), ...deflated(false), neighbourhood: { score: 0.9, shape: "plateau" } };
 
@@ -42,6 +42,7 @@ describe.each([
   ["a low one and too few shuffles", { ...deflated(true), ...shuffled(0, 18) }, "unproven"],
   ["a high one and too few shuffles", shuffled(0, 18), "edge"],
   ["few shuffles, of which one did as well", shuffled(1, 9), "luck"],
+  ["shuffles that were not run", shuffled(0, 0), "edge"],
   ["a spike", { neighbourhood: { score: 0.2, shape: "spike" } }, "fragile"],
   ["overfitting", { pbo: 0.6, overfitting: { verdict: "" } }, "fragile"],
 ])("a sweep with %s", (_, evidence, finding) => {

@@ -9,7 +9,7 @@ import { formatMetric } from "./results.js";
 export function judgementLines(sweep: SweepEvidence & { readonly unit: Unit }): string[] {
   const { conclusion, shuffles, deflatedSharpe, deflation, neighbourhood, pbo, overfitting } = concludeSweep(sweep);
   return verdictLines(conclusion, [
-    ...figureLine("Shuffle p-value", sweep.shufflePValue, shuffles),
+    ...(shuffles ? [shuffles.verdict] : []),
     ...figureLine("Deflated Sharpe", deflatedSharpe, deflation),
     ...figureLine("Neighbourhood", neighbourhood?.score, neighbourhood),
     ...figureLine("Probability of overfitting", pbo, overfitting),
@@ -19,7 +19,7 @@ export function judgementLines(sweep: SweepEvidence & { readonly unit: Unit }): 
 
 export function walkJudgementLines(walk: WalkSummary): string[] {
   return verdictLines(concludeWalk(walk).conclusion, [
-    ...figureLine("Shuffle p-value", walk.shufflePValue, walk.shuffles),
+    ...(walk.shuffles ? [walk.shuffles.verdict] : []),
     walk.verdict,
     ...rangeLines(walk.bootstrap, walk.unit),
   ]);

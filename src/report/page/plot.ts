@@ -103,7 +103,12 @@ function styleOf({ style, values }: PlotLine, line: number): uPlot.Series {
   const { colourName, dash } = lookOf(line);
   const stroke = colour(colourName);
   if (style === "bars")
-    return { fill: `${stroke}90`, width: 0, paths: uPlot.paths.bars?.({ size: [0.92, 80] }), points: { show: false } };
+    return {
+      fill: `${stroke}90`,
+      width: 0,
+      paths: uPlot.paths.bars?.({ size: [0.94, Infinity] }),
+      points: { show: false },
+    };
   return {
     stroke,
     width: 2,
