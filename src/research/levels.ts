@@ -14,7 +14,7 @@ export type Level = SweepSummary & { readonly costs: Costs };
 /** What lists of costs add to a sweep, whose own `best`, `top` and judgement are then those of the first level. */
 export interface ByLevel {
   readonly levels: readonly Level[];
-  /** How the first level's winner fares along each axis of costs. There are none if it never traded. */
+  /** How the first level's winner fares along each axis of costs. There are none without a winner. */
   readonly costCurves: readonly CostCurve[];
 }
 
@@ -54,7 +54,7 @@ export async function judgeLevels(
     sets: levels.reduce((sum, level) => sum + level.sets, 0),
     ...(matched !== undefined && { matched: levels.reduce((sum, level) => sum + (level.matched ?? 0), 0) }),
     levels,
-    costCurves: best?.metrics.trades ? await costCurves(setup, best.params, runner) : [],
+    costCurves: best ? await costCurves(setup, best.params, runner) : [],
     rows: new JoinedRows(layout, rows),
   };
   return { result, computed };

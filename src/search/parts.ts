@@ -53,8 +53,13 @@ export async function sweepParts<Result extends SweepOutcome>(
     meter.finish(label, sets);
     computed += pass.computed;
     const withLabel = ({ index, ...row }: Row): Row => ({ index, ...label, ...row });
-    const top = pass.result.top.map(withLabel);
-    results.push({ ...pass.result, best: top[0] ?? null, top, failures: pass.result.failures.map(withLabel) });
+    const { best, top, failures } = pass.result;
+    results.push({
+      ...pass.result,
+      best: best && withLabel(best),
+      top: top.map(withLabel),
+      failures: failures.map(withLabel),
+    });
   }
   return {
     results,

@@ -10,6 +10,7 @@ import { columnOf, dataOf, reported, sectionOf } from "../report/read.js";
 import { launch } from "../support/browser.js";
 import { aura, auraJson, folder, start } from "../support/cli.js";
 import { toCsv } from "../support/prices.js";
+import { strategyWithNode } from "../support/strategy-files.js";
 
 const data = syntheticBars({ bars: 2000, trend: 8 });
 const ONE = { data, pip: 0.0001 };
@@ -110,6 +111,14 @@ test.each([{ pbo: true, pboBlocks: 4 }, { sample: 4 }, { search: 4 }, { shuffles
   },
 );
 
+test("sets that never trade give no winner at any level, and one note", async () => {
+  const notes = [];
+  const options = { ...GRID, params: { slow: 5000 }, spread: [0, 1], onNote: (note) => notes.push(note) };
+  const { result } = await reported(sweep, "sma-cross", options);
+  expect(result).toMatchObject({ best: null, levels: [{ best: null }, { best: null }], costCurves: [] });
+  expect(notes).toHaveLength(1);
+});
+
 describe("the break-even", () => {
   test("is where the winner makes nothing, along each axis", async () => {
     const { best, costCurves } = await sweep("sma-cross", { ...GRID, spread: [1, 500, 0], slippage: [0.5, 1] });
@@ -138,7 +147,7 @@ describe("the break-even", () => {
 describe("a record", () => {
   test("resumes inside a level to the same result, and is replayed and reported", async () => {
     const store = folder();
-    const options = { ...GRID, spread: "0..2", pbo: true, pboBlocks: 4 };
+    const options = { ...GRID, spread: "0..2", pbo: true, pboBlocks: 4, shuffles: 2 };
     const { result: whole, report: page } = await reported(sweep, "sma-cross", options);
     const onRows = ({ label }) => {
       if (label.costs.spread === 1) throw new Error("cut short");
@@ -147,7 +156,8 @@ describe("a record", () => {
     const again = { store, data, workers: 2 };
     const { computed, ...resumed } = await resume(undefined, again);
     const { id } = resumed;
-    expect(computed).toBe(6);
+    // The second level lacks its shuffles, and the third everything.
+    expect(computed).toBe(2 * 6 + 3 * 6);
     expect(resumed).toEqual({ ...whole, id });
     expect([...(await resume(id, again)).rows]).toEqual([...whole.rows]);
     expect((await replay(id, again)).identical).toBe(true);
@@ -196,6 +206,14 @@ describe("the command", () => {
     expect(readFileSync(join(cwd, "again.csv"), "utf8").match(/^\w+/gm).join("")).toBe("spread555555");
     const refused = await aura("run sma-cross --data bars.csv --pip 0.0001 --spread 0,5", { cwd });
     expect(refused.stderr).toMatch(/--spread must be one value .* as in 0\.5/);
+  });
+
+  test("names the level of a failed set", async () => {
+    const cwd = withBars({ "mine.ts": strategyWithNode('throw new Error("broken");') });
+    const { code, stdout, stderr } = await aura("sweep mine.ts --data bars.csv --commission 0.001,0", { cwd });
+    expect(code).not.toBe(0);
+    expect(stdout).toMatch(/0\.001 +No winner\n +0 +No winner/);
+    expect(stderr).toMatch(/2 of 2 sets failed; the first, .* at commission 0\.001: .*broken/);
   });
 
   test("leaves a sweep at one cost without levels", async () => {
