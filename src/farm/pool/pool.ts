@@ -6,6 +6,7 @@ import {
   type Job,
   type ResultOf,
   rowOf,
+  type Shuffle,
   sliceOf,
   type Task,
   type TaskOptions,
@@ -32,7 +33,8 @@ const MOST_ATTEMPTS = 3;
 export class Pool implements Farm {
   readonly workers: number;
   private readonly threads: Threads;
-  private readonly banLists = new WeakMap<Job, BanList>();
+  /** By history, since a node may hang on some prices and not on others, and then by job. */
+  private readonly banLists = new WeakMap<Job | Shuffle, WeakMap<Job, BanList>>();
 
   constructor(options: PoolOptions = {}) {
     checkOptions(options);
@@ -62,8 +64,7 @@ export class Pool implements Farm {
   }
 
   private async runSets<T extends Task>(task: T, options: TaskOptions): Promise<ResultOf<T>> {
-    const banList = this.banLists.get(task.job) ?? new BanList(task.job);
-    this.banLists.set(task.job, banList);
+    const banList = this.banListOf(task);
     for (let attempts = 1; ; attempts++) {
       const outcome = await this.threads.attempt(task, banList.bans, options).catch(catchWorkerLost);
       if (!(outcome instanceof WorkerLost)) return outcome;
@@ -85,6 +86,13 @@ export class Pool implements Farm {
         return join(first, await this.run(sliceOf(task, half, task.sets), options), half) as ResultOf<T>;
       }
     }
+  }
+
+  private banListOf({ job, shuffle }: Task): BanList {
+    const byJob = this.banLists.get(shuffle ?? job) ?? new WeakMap<Job, BanList>();
+    const banList = byJob.get(job) ?? new BanList(job);
+    this.banLists.set(shuffle ?? job, byJob.set(job, banList));
+    return banList;
   }
 
   private async crashesAlone(
