@@ -12,6 +12,7 @@ const PAGES = [
   "docs/determinism.md",
   "docs/registry.md",
   "docs/research.md",
+  "docs/search.md",
   "docs/live.md",
   "docs/managing-trades.md",
 ];

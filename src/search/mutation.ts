@@ -1,4 +1,3 @@
-import { uniformInt } from "pure-rand/distribution/uniformInt";
 import type { Axis } from "../grid/axis.js";
 import type { Random } from "../grid/random.js";
 
@@ -13,7 +12,7 @@ interface Scale {
   readonly order?: { readonly digits: Int32Array; readonly places: Int32Array };
 }
 
-/** Makes points near good ones. It draws only whole numbers, so that every machine makes the same. */
+/** Makes points near good ones. It uses no logarithms or powers, so that every machine makes the same. */
 export class Mutation {
   private readonly scales: readonly Scale[];
 
@@ -26,7 +25,8 @@ export class Mutation {
   /** Writes a child of `parents`, which are digits with the best first. */
   breed(parents: readonly Int32Array[], child: Int32Array, random: Random): void {
     const { scales } = this;
-    const below = (count: number): number => uniformInt(random, 0, count - 1);
+    // Exactly even odds would cost a quarter of the time that choosing sets takes.
+    const below = (count: number): number => Math.floor(((random.next() >>> 0) / 0x1_0000_0000) * count);
     const pick = (): Int32Array => parents[Math.min(below(parents.length), below(parents.length))];
     child.set(pick());
     if (below(CROSSOVER_ODDS) === 0) {

@@ -13,6 +13,7 @@ import { scenarios, stage } from "../broker/scenarios.js";
 
 const GOLDEN = new URL("arithmetic.json", import.meta.url);
 const CYCLES = 200;
+const SEARCHED = { fast: "2..50", slow: "10..200" };
 
 const digest = (value) =>
   createHash("sha256")
@@ -59,6 +60,7 @@ async function fingerprints() {
     "the broker": digest(played),
     "the timeline": digest(await outcome(frames, { data })),
     "a sweep's rows": digest(swept.digest),
+    "a search's sets": digest((await sweep("sma-cross", { data, params: SEARCHED, search: 300, workers: 1 })).digest),
   };
 }
 
