@@ -20,8 +20,6 @@ export interface JudgedSweep extends SweepOutcome, Judgement, Concluded {}
 /** What a record keeps of a sweep, besides its rows. */
 export type SweepSummary = Omit<JudgedSweep, "rows">;
 
-const NO_WINNER = "no set qualifies for the ranking";
-
 /** Sweeps, and judges the winner. */
 export async function judgeSweep(
   setup: Setup,
@@ -52,11 +50,10 @@ export async function judgeSweep(
     options.onNote(`no set made a trade. With ${describeParams(firstIdle.params)}, ${reason}`);
   }
 
-  const { best } = result;
+  const { best, top } = result;
+  const noWinner = top.length > 0 ? "no set in the ranking made a trade" : "no set qualifies for the ranking";
   const [neighbourhood, pbo] = await Promise.all([
-    best
-      ? scoreNeighbourhood(setup, best, new Objective(layoutOf(setup), options), runner)
-      : noNeighbourhood(NO_WINNER),
+    best ? scoreNeighbourhood(setup, best, new Objective(layoutOf(setup), options), runner) : noNeighbourhood(noWinner),
     validation?.finish(runner),
   ]);
   const daily = best && winner && dailyResults(setup.alone(best.params).job, winner);
@@ -65,7 +62,7 @@ export async function judgeSweep(
         ...deflate(best.metrics.sharpe, daily.excess, daily.daysAYear, trials),
         bootstrap: bootstrap(daily, best.metrics, options.seed),
       }
-    : noDeflatedSharpe(NO_WINNER);
+    : noDeflatedSharpe(noWinner);
   const shuffled = await shuffles?.run(best, runner);
   return {
     result: concludeSweep({ ...result, ...ofWinner, neighbourhood, ...pbo, ...shuffled?.result }),

@@ -92,7 +92,7 @@ describe("the deflated Sharpe ratio", () => {
   test.each([
     [{ to: "2020-01-06" }, /needs 10 days with prices, and the window has 5/],
     [{ params: {} }, /at least 2 sets/],
-    [{ params: { slow: "5000,6000" } }, /winner has no Sharpe ratio/],
+    [{ params: { slow: "5000,6000" } }, /no set in the ranking made a trade/],
     [{ minTrades: 1e6 }, /no set qualifies/],
   ])("is null with a reason for %o", async (more, reason) => {
     const result = await sweep("sma-cross", { ...options, ...more });
