@@ -95,7 +95,7 @@ export class SweepReport {
     const heading = `${unscored ? `Ranked first, with no ${columnName(rank)}` : "The winner"}: ${describeParams(best.params)}`;
     // A record's verdicts are about the set that won when it was made.
     const { verdict, evidence } = judgedSweep(
-      best.index === summary.top[0]?.index ? summary : { top: [best], sets, failed, unit },
+      best.index === summary.best?.index ? summary : { top: [best], sets, failed, unit },
     );
     return [verdict, headlines(best.metrics, unit, heading), ...evidence];
   }
