@@ -24,51 +24,59 @@ function clustered(seed: number, bars: number): { time: BigInt64Array; close: Fl
   return { time, close };
 }
 
-/** How often shuffles call a winner real, where there is no edge and where there is one. */
-export default async function calibration({ scale }: Context): Promise<void> {
-  const [walks, edges, shuffles, days] = scale([200, 50, 39, 180], [2, 1, 3, 30]);
+type Test = (seed: number) => Promise<{ readonly shufflePValue?: number }>;
+
+/** Prints how the p-values of the seeds fall. Gives the percentages that are the least possible, and at most `LEVEL`. */
+async function measure(name: string, seeds: number, shuffles: number, test: Test): Promise<[number, number]> {
+  const found: number[] = [];
+  for (let seed = 1; seed <= seeds; seed++) found.push((await test(seed)).shufflePValue ?? 1);
+  const bounds = [1 / (shuffles + 1), LEVEL, 0.1, 0.5];
+  const shares = bounds.map((most) => (100 * found.filter((p) => p <= most).length) / seeds);
+  const row = [`${seeds} ${name}`, ...shares.map((share) => `${share.toFixed(1)}%`)];
+  console.log(`\n${table(["Prices", ...bounds.map((most) => `p ≤ ${most}`)], [row])}\n`);
+  return [shares[0], shares[1]];
+}
+
+function sizes({ scale }: Context): { walks: number; edges: number; shuffles: number; days: number } {
+  return scale({ walks: 200, edges: 50, shuffles: 39, days: 180 }, { walks: 2, edges: 1, shuffles: 3, days: 30 });
+}
+
+/** How often shuffles call a sweep's winner real, where there is no edge and where there is one. */
+export default async function calibration(context: Context): Promise<void> {
+  const { walks, edges, shuffles, days } = sizes(context);
   const bars = 24 * days;
   const pool = new aura.Pool();
-  const options = { pool, params: PARAMS, pip: 0.0001, shuffles };
-  const folds = { train: `${days / 2}d`, test: `${days / 6}d` };
-  const noise = (seed: number) => aura.syntheticBars({ bars, seed });
-  const trending = (seed: number, trend: number) => aura.syntheticBars({ bars, seed, trend });
-  const sweep = (own: Pick<Parameters<typeof aura.walk>[1], "data" | "spread" | "seed">) =>
-    aura.sweep("sma-cross", { ...options, ...own });
-
-  const rows: string[][] = [];
-  /** The percentages of the p-values that are at most `LEVEL`, and the least possible. */
-  async function measure(
-    name: string,
-    count: number,
-    test: (seed: number) => Promise<{ readonly shufflePValue?: number | null }>,
-  ): Promise<{ real: number; least: number }> {
-    const found: number[] = [];
-    for (let seed = 1; seed <= count; seed++) found.push((await test(seed)).shufflePValue ?? 1);
-    const [least, real, tenth, half] = [1 / (shuffles + 1), LEVEL, 0.1, 0.5].map(
-      (most) => (100 * found.filter((p) => p <= most).length) / count,
-    );
-    rows.push([`${count} ${name}`, ...[least, real, tenth, half].map((share) => `${share.toFixed(1)}%`)]);
-    return { real, least };
-  }
-
+  const sweep = (seed: number, data: Parameters<typeof aura.walk>[1]["data"], spread = 0) =>
+    aura.sweep("sma-cross", { pool, params: PARAMS, pip: 0.0001, shuffles, seed, data, spread });
+  const trending = (trend: number) => (seed: number) => sweep(seed, aura.syntheticBars({ bars, seed, trend }));
+  const noEdge: Record<string, Test> = {
+    "random walks": trending(0),
+    "others, with a spread of 1.5 pips": (seed) => sweep(seed, aura.syntheticBars({ bars, seed: 1000 + seed }), 1.5),
+    "with calm and wild stretches": (seed) => sweep(seed, clustered(seed, bars)),
+  };
   try {
-    const noEdge = {
-      "random walks": (seed: number) => sweep({ seed, data: noise(seed) }),
-      "others, with a spread of 1.5 pips": (seed: number) => sweep({ seed, data: noise(1000 + seed), spread: 1.5 }),
-      "with calm and wild stretches": (seed: number) => sweep({ seed, data: clustered(seed, bars) }),
-      "walked forward": (seed: number) =>
-        aura.walk("sma-cross", { ...options, ...folds, seed, data: noise(2000 + seed) }),
-    };
-    const called: [string, number][] = [];
-    for (const [name, test] of Object.entries(noEdge)) called.push([name, (await measure(name, walks, test)).real]);
-    await measure("weak trends", edges, (seed) => sweep({ seed, data: trending(seed, 2) }));
-    const { least } = await measure("strong trends", edges, (seed) => sweep({ seed, data: trending(seed, 6) }));
+    for (const [name, test] of Object.entries(noEdge)) {
+      const [, real] = await measure(name, walks, shuffles, test);
+      target("percentage called real", real, { atMost: MOST_PCT });
+    }
+    await measure("weak trends", edges, shuffles, trending(2));
+    const [least] = await measure("strong trends", edges, shuffles, trending(6));
+    target("percentage with the least p-value", least, { atLeast: 100 });
+  } finally {
+    await pool.close();
+  }
+}
 
-    const header = ["Prices", "Least p", `p ≤ ${LEVEL}`, "p ≤ 0.1", "p ≤ 0.5"];
-    console.log(`\nsma-cross on ${days} days of hourly bars, with ${shuffles} shuffles\n\n${table(header, rows)}\n`);
-    for (const [name, real] of called) target(`percentage called real: ${name}`, real, { atMost: MOST_PCT });
-    target("percentage of strong trends with the least p-value", least, { atLeast: 100 });
+/** The same for walks without an edge, which take longer. */
+export async function walkCalibration(context: Context): Promise<void> {
+  const { walks, shuffles, days } = sizes(context);
+  const pool = new aura.Pool();
+  const options = { pool, params: PARAMS, pip: 0.0001, shuffles, train: `${days / 2}d`, test: `${days / 6}d` };
+  try {
+    const [, real] = await measure("random walks, walked forward", walks, shuffles, (seed) =>
+      aura.walk("sma-cross", { ...options, seed, data: aura.syntheticBars({ bars: 24 * days, seed: 2000 + seed }) }),
+    );
+    target("percentage called real", real, { atMost: MOST_PCT });
   } finally {
     await pool.close();
   }

@@ -27,6 +27,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   luck: () => import("./luck.js"),
   shuffles: () => import("./shuffles.js"),
   calibration: () => import("./calibration.js"),
+  "walk-calibration": async () => ({ default: (await import("./calibration.js")).walkCalibration }),
   startup: () => import("./startup.js"),
 };
 

@@ -3,7 +3,7 @@ import { type Progress, ProgressMeter } from "../../backtest/progress.js";
 import type { TaskRunner, WorkOptions } from "../../backtest/tasks/runner.js";
 import type { Shuffle } from "../../backtest/tasks/tasks.js";
 import { forEachBounded } from "../../core/bounded.js";
-import { RunError } from "../../core/errors.js";
+import { AuditError, RunError } from "../../core/errors.js";
 import type { OptionsOf } from "../../options/declaration.js";
 import type { SHUFFLES } from "../../options/table.js";
 import type { Checkpoint } from "../../search/coordinator.js";
@@ -65,7 +65,7 @@ export class ShuffleTester {
         const shuffle = { ...test, number };
         const own = onShuffle(runner, shuffle, workersEach());
         scores[number] = await optimise(own, (progress) => this.advance(shuffle, progress)).catch((cause) => {
-          if (!(cause instanceof RunError) || runner.signal.aborted) throw cause;
+          if (!(cause instanceof RunError) || cause instanceof AuditError || runner.signal.aborted) throw cause;
           throw new RunError(`on shuffled history ${number + 1}, ${cause.message}`, { cause });
         });
         const cells = scores.slice(number, number + 1);
