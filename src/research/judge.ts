@@ -59,7 +59,7 @@ export async function judgeSweep(
   const daily = best && winner && dailyResults(setup.alone(best.params).job, winner);
   const ofWinner = daily
     ? {
-        ...deflate(best.metrics.sharpe, daily.excess, daily.daysAYear, trials),
+        ...deflate(best.metrics.sharpe, daily.excess, daily.daysAYear, options.search ? sets.count : trials),
         bootstrap: bootstrap(daily, best.metrics, options.seed),
       }
     : noDeflatedSharpe(noWinner);

@@ -66,6 +66,12 @@ describe("a search", () => {
     expect(result.deflation.evidence.trials).toBe(600);
   });
 
+  test("counts as trials the sets that never traded", async () => {
+    const params = { fast: "2..40", slow: "50..3000" };
+    const { rows, deflation } = await sweep("sma-cross", { pool, data, params, search: 100 });
+    expect([rows.column("trades").includes(0), deflation.evidence.trials]).toEqual([true, 100]);
+  });
+
   test("depends on the seed, and not on workers or batches", async () => {
     const options = { data, search: 300, seed: 4 };
     const { digest } = await sweep(ranged, { ...options, pool });
