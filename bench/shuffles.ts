@@ -44,7 +44,7 @@ export default async function shuffles({ scale, folder }: Context): Promise<void
   const closes = Array.from(data.time, (time, row) => `${time / 1_000_000n},${data.columns.close?.[row]}\n`);
   writeFileSync(join(folder, "shuffled.csv"), `time,close\n${closes.join("")}`);
   const grid = `sweep sma-cross --data shuffled.csv -p fast=${SMALL.fast} -p slow=${SMALL.slow}`;
-  const [few, many] = scale([500, 5000], [2, 20]).map((count) => {
+  const [few, many] = scale([3000, 30_000], [2, 20]).map((count) => {
     const { peakMb } = command(`${grid} --shuffles ${count}`.split(" "), folder);
     console.log(`Whole command, ${count} shuffles: ${peakMb.toFixed(0)} MB at the peak`);
     return peakMb;

@@ -1,3 +1,4 @@
+import { isExtraField } from "../../../core/definition.js";
 import { AuditError, InputError } from "../../../core/errors.js";
 import type { Prices } from "../../../core/prices.js";
 import { CHUNK_BYTES, type ChunkStore, chunksOf, hashesOf } from "../protocol/chunks.js";
@@ -22,7 +23,9 @@ export class PriceStore {
         const columns: Record<string, Float64Array> = {};
         for (const [field, own] of Object.entries(fields)) {
           columns[field] = new Float64Array(await this.fetch(own, rows, chunks, over));
-          if (!columns[field].every(Number.isFinite)) throw new InputError("a price is not a finite number");
+          // An empty cell of a strategy's own column is NaN.
+          if (!isExtraField(field) && !columns[field].every(Number.isFinite))
+            throw new InputError("a price is not a finite number");
         }
         data.set(name, { ...shape, time, columns });
       }
