@@ -35,22 +35,21 @@ export default async function cluster({ scale, folder }: Context): Promise<void>
     await start("redis-server", "--bind", "127.0.0.1", "--port", `${port}`, "--save", "");
     for (let i = 0; i < WORKERS; i++)
       await start(process.execPath, inProject("dist/aura.js"), "worker", "--redis", url, "--workers", "1");
-    const rounds = scale(3, 1);
     const [local, remote] = await race(
       "Whole commands: sma-cross on gbpusd-m1.csv; Redis, the workers and the coordinator share this machine",
       [contender("two local threads", "--workers 2"), contender("two one-thread workers", `--redis ${url}`)],
-      { rounds, unit: null },
+      { rounds: 1, unit: null },
     );
     const results = [...local.results, ...remote.results].map(({ stdout }) => JSON.parse(stdout));
     for (const { digest } of results) strictEqual(digest, results[0].digest);
     target("the workers' time over the threads'", remote.ratio, { atMost: 1.25 });
 
     const info = await redis.info("everything");
-    const figure = (pattern: RegExp): number => Number(pattern.exec(info)?.[1]) / rounds;
+    const figure = (pattern: RegExp): number => Number(pattern.exec(info)?.[1]);
     // BullMQ counts each job that is added with one INCR.
     const tasks = figure(/cmdstat_incr:calls=(\d+)/);
     const startup = sweep(`--redis ${url}`).mainSeconds ?? Number.NaN;
-    const coordinator = remote.results.reduce((sum, turn) => sum + (turn.mainSeconds ?? 0) - startup, 0) / rounds;
+    const coordinator = (remote.results[0].mainSeconds ?? Number.NaN) - startup;
     const server = figure(/used_cpu_sys:([\d.]+)/) + figure(/used_cpu_user:([\d.]+)/);
     const thread = WORKERS * local.seconds;
     const each = (seconds: number): string => `${((1000 * seconds) / tasks).toFixed(1)} ms`;

@@ -1,11 +1,12 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
+import { inspect } from "node:util";
 import { Argument, program } from "commander";
 import { type Section, withContext } from "./support/context.js";
 
 /** To add a section, write a file whose default export is a `Section`, and list it here. */
 const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   sim: () => import("./sim.js"),
-  garbage: () => import("./garbage.js"),
+  startup: () => import("./startup.js"),
   executor: () => import("./executor.js"),
   farm: () => import("./farm.js"),
   "user-node": () => import("./user-node.js"),
@@ -24,11 +25,12 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   store: () => import("./store.js"),
   reader: () => import("./reader.js"),
   report: () => import("./report.js"),
-  luck: () => import("./luck.js"),
   shuffles: () => import("./shuffles.js"),
+  // These time nothing, so a busy machine gives the same figures.
+  garbage: () => import("./garbage.js"),
+  luck: () => import("./luck.js"),
   calibration: () => import("./calibration.js"),
   "walk-calibration": async () => ({ default: (await import("./calibration.js")).walkCalibration }),
-  startup: () => import("./startup.js"),
 };
 
 program
@@ -51,5 +53,12 @@ console.log(
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(SECTIONS)) {
   console.log(`\n# ${name}`);
-  await withContext({ quick, only }, (await SECTIONS[name]()).default);
+  const start = performance.now();
+  try {
+    await withContext({ quick, only }, (await SECTIONS[name]()).default);
+  } catch (error) {
+    console.log(`\nFAILED: ${inspect(error)}`);
+    process.exitCode = 1;
+  }
+  console.log(`\n${name} took ${Math.round((performance.now() - start) / 1000)} s.`);
 }

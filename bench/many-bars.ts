@@ -13,13 +13,14 @@ export default async function manyBars({ scale, folder }: Context): Promise<void
   const sweepOn = (bars: number, workers: number): Contender<Usage> => ({
     name: `${bars} bars, workers: ${workers}`,
     work: sets * bars,
+    once: bars === many,
     run: () => node([SCRIPT, `${bars}`, `${workers}`, JSON.stringify(params)], folder),
     seconds: ({ stdout }) => JSON.parse(stdout).seconds,
   });
   const [, two, three] = await race(
     `sweep() in a new process, ${sets} sets of sma-cross; making the synthetic bars is not timed`,
     [sweepOn(few, 2), sweepOn(many, 2), sweepOn(many, 3)],
-    { rounds: scale(2, 1) },
+    { rounds: scale(3, 1) },
   );
   const { pricesMb } = JSON.parse(two.results[0].stdout);
   target("the time per bar over that of the short run", two.ratio, { atMost: 1.2 });

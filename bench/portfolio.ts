@@ -42,7 +42,7 @@ export default async function portfolio({ scale, folder }: Context): Promise<voi
     `${sets} sets of momentum on ${few} members by ${days} synthetic days`,
     [
       { name: "a plain JavaScript loop", work: sets * few * days, run: byHand },
-      { name: "sweep() on one worker", work: sets * few * days, run: swept },
+      { name: "sweep() on one worker", work: sets * few * days, run: swept, once: true },
     ],
     { rounds: scale(3, 1) },
   ).finally(() => pool.close());
@@ -60,7 +60,7 @@ export default async function portfolio({ scale, folder }: Context): Promise<voi
         run: () => command(["data", small, "--universe"], folder),
       },
       { name: `aura run, ${few} members`, work: few * days, run: runOn(small) },
-      { name: `aura run, ${many} members`, work: many * days, run: runOn(large) },
+      { name: `aura run, ${many} members`, work: many * days, run: runOn(large), once: true },
     ],
     { rounds: scale(2, 1), unit: "bar" },
   );

@@ -27,13 +27,15 @@ export default async function shuffles({ scale, folder }: Context): Promise<void
       const repeated = async (): Promise<void> => {
         for (let turn = 0; turn <= count; turn++) await work();
       };
+      // One shuffle warms the workers as well as a round would.
+      await work(1);
       const [, shuffled] = await race<unknown>(
         `${name} of sma-cross on ${data.time.length} bars`,
         [
           { name: `${count + 1} times`, work: 1, run: repeated },
           { name: `once, with ${count} shuffles`, work: 1, run: () => work(count) },
         ],
-        { rounds: scale(3, 1), warmups: scale(1, 0), unit: null },
+        { rounds: scale(3, 1), unit: null },
       );
       target(`the time of a shuffle of ${name}`, shuffled.ratio, { atMost: 1.2 });
     }

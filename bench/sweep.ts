@@ -41,7 +41,7 @@ export default async function sweep({ scale, folder }: Context): Promise<void> {
       sweepWith("aura sweep, two workers, stop and take", "--workers 2 -p stop=20 -p take=40"),
       sweepWith("aura sweep, two workers, a money account", "--workers 2 --cash 10000"),
       sweepWith("the same with swap, maintenance and a daily exchange rate", `${CARRY} --convert daily.csv`),
-      sweepWith("the same with an exchange rate for every bar", `${CARRY} --convert inverse`),
+      { ...sweepWith("the same with an exchange rate for every bar", `${CARRY} --convert inverse`), once: true },
     ],
     { rounds: scale(5, 1) },
   );

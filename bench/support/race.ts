@@ -5,6 +5,8 @@ export interface Contender<T> {
   readonly name: string;
   /** How many units of work one turn does. */
   readonly work: number;
+  /** Takes one turn and no warm-up, for work so long that noise hardly shows in it. */
+  readonly once?: boolean;
   run(): T | Promise<T>;
   /** The time that counts, if only part of a turn does. */
   seconds?(result: T): number;
@@ -36,6 +38,7 @@ export async function race<T>(
   const turns = contenders.map((): Turn<T>[] => []);
   for (let round = -warmups; round < rounds; round++) {
     for (const [i, contender] of contenders.entries()) {
+      if (contender.once && round !== 0) continue;
       const turn = await takeTurn(contender);
       if (round >= 0) turns[i].push(turn);
     }
