@@ -71,7 +71,7 @@ ${table(["What", "At most"], sizes)}
 
 ## The model
 
-Financing, margin calls, partial fills and market impact are not modelled. See
-[the rules of the simulation](simulation.md), and [where determinism ends](determinism.md#limits).
+Partial fills and market impact are not modelled. See [the rules of the simulation](simulation.md),
+[where brokers differ](account.md#where-brokers-differ), and [where determinism ends](determinism.md#limits).
 `;
 }

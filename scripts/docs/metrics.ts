@@ -11,7 +11,7 @@ export function metricsPage(): string {
   return `# Metrics
 
 These names are the keys of \`metrics\`, the columns of \`--out\` and the names in \`--rank\` and \`--where\`.
-[The rules of the simulation](simulation.md) say what a trade, a pip and equity are.
+[The rules of the simulation](simulation.md) say what a trade is, and [the account](account.md) what equity is.
 
 ## In every run
 
