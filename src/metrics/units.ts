@@ -15,12 +15,23 @@ export function isPortfolio(metrics: object): boolean {
   return "turnover" in metrics;
 }
 
-/** A metric that follows the account's unit, as `carry` does, is in pips where there is no money. */
-export function kindAmong<Kind extends string>(kind: Kind, metrics: object): Kind | "pips" {
-  return kind === "money" && !("finalEquity" in metrics) ? "pips" : kind;
+export function hasMoney(metrics: object): boolean {
+  return "finalEquity" in metrics;
 }
 
-/** Price units add up the moves of unlike members, so they say nothing of a portfolio. */
+/** A metric that follows the account's unit, as `carry` does, is in pips where there is no money. */
+export function kindAmong<Kind extends string>(kind: Kind, metrics: object): Kind | "pips" {
+  return kind === "money" && !hasMoney(metrics) ? "pips" : kind;
+}
+
+/** Price units ignore the size of each position, so beside money they would only contradict it. */
 export function showsPips(metrics: object, unit: Unit): boolean {
-  return unit === "pips" || !isPortfolio(metrics);
+  return unit === "pips" || !hasMoney(metrics);
+}
+
+/** Whether a summary or a report lists one of a result's metrics. What it is ranked by always is. */
+export function showsMetric(name: string, among: readonly string[], unit: Unit, rank = ""): boolean {
+  if (!among.includes("finalEquity") || !name.endsWith("Pips") || rank.includes(name)) return true;
+  // An account is compared with buying and holding once, in money.
+  return unit === "pips" && name !== "buyHoldPips";
 }

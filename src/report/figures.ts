@@ -1,5 +1,6 @@
 import { METRICS, type Metric, type MetricName, type Metrics } from "../metrics/metrics.js";
-import { kindAmong, showsPips, type Unit, unitName } from "../metrics/units.js";
+import { kindAmong, showsMetric, type Unit, unitName } from "../metrics/units.js";
+import { versusHoldingLines } from "../metrics/versus-holding.js";
 import { columnName, metricNamed } from "../search/standing.js";
 import type { Figure, Format, Quantity, Section } from "./model.js";
 
@@ -38,20 +39,23 @@ function figureOf(name: MetricName, metrics: Partial<Metrics>, unit: Unit): Figu
   return { ...quantityOf(name, unit), label, value: metrics[name] ?? null, unit: suffix };
 }
 
-export function headlines(metrics: Partial<Metrics>, unit: Unit, heading?: string): Section {
+export function headlineTiles(metrics: Partial<Metrics>, unit: Unit): Section {
   const names = byImportance(Object.keys(metrics) as MetricName[]).slice(0, HEADLINES.pips.length);
   return {
-    heading,
     body: { type: "tiles", figures: names.map((name) => figureOf(name, metrics, unit)) },
     notes: metrics.ruined ? ["The money fell to zero, and the account was closed."] : [],
   };
 }
 
+/** For a report that opens with another verdict, so that buying and holding is a note. */
+export function headlines(metrics: Partial<Metrics>, unit: Unit, heading: string): Section {
+  const { body, notes = [] } = headlineTiles(metrics, unit);
+  return { heading, body, notes: [...versusHoldingLines(metrics, unit), ...notes] };
+}
+
 /** Several labels occur both in money and in pips, so an account's metrics come first, under a heading of their own. */
 export function allMetrics(metrics: Partial<Metrics>, unit: Unit, suffix = ""): Section[] {
-  const names = (Object.keys(metrics) as MetricName[]).filter(
-    (name) => metricOf(name).unit !== "pips" || showsPips(metrics, unit),
-  );
+  const names = (Object.keys(metrics) as MetricName[]).filter((name, _, all) => showsMetric(name, all, unit));
   const section = (heading: string, listed: MetricName[]): Section[] => {
     const figures = listed.map((name) => figureOf(name, metrics, unit));
     return figures.length > 0 ? [{ heading: heading + suffix, body: { type: "figures", figures } }] : [];

@@ -113,6 +113,8 @@ export interface Timeline {
 }
 
 export interface Column extends Quantity {
+  /** It is what the reader came for, so a phone shows it straight after the first. */
+  readonly isResult?: boolean;
   readonly values: Float64Array;
   /** If present, the values are positions in it. */
   readonly words?: readonly string[];

@@ -8,7 +8,7 @@ import { showsPips, unitName } from "../metrics/units.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
 import { type Account, benchmarkLines, equityLines, equityPanes, monthlyResults } from "./equity.js";
-import { allMetrics, headlines, pipFormat } from "./figures.js";
+import { allMetrics, headlineTiles, pipFormat } from "./figures.js";
 import type { Section } from "./model.js";
 import { PORTFOLIO_LINES, portfolioParts } from "./portfolio.js";
 import { addPlots, pricePane } from "./price-panes.js";
@@ -26,7 +26,7 @@ const paramsLine = (params: RunOutcome["params"]): string[] =>
 export function runFigures({ params, metrics, unit, bootstrap }: RunSummary): Content {
   return {
     subtitle: paramsLine(params),
-    sections: [headlines(metrics, unit), ...rangeSections(bootstrap, unit), ...allMetrics(metrics, unit)],
+    sections: [headlineTiles(metrics, unit), ...rangeSections(bootstrap, unit), ...allMetrics(metrics, unit)],
   };
 }
 
@@ -58,7 +58,7 @@ export function runContent(result: BootstrappedRun, setup: Setup): Content {
   return {
     subtitle: [...paramsLine(result.params), axis.period],
     sections: [
-      headlines(metrics, unit),
+      headlineTiles(metrics, unit),
       {
         heading: portfolio ? "The account" : "Prices, trades and equity",
         body: axis.timeline(panes),

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import type { Change } from "../../registry/changes.js";
 import { addRegistryFlags, type Flags, ID_HELP } from "../flags.js";
 import { storeOf } from "../library-options.js";
-import { print, printJson, table } from "../output/terminal.js";
+import { printJson } from "../output/terminal.js";
 
 export function compareCommand(program: Command): void {
   addRegistryFlags(program.command("compare").description("say what differs between two records"))
@@ -12,13 +11,10 @@ export function compareCommand(program: Command): void {
 }
 
 async function action(first: string, second: string, flags: Flags): Promise<void> {
-  const comparison = await (await import("../../registry/compare.js")).compare(first, second, {
-    store: storeOf(flags),
-  });
+  const options = { store: storeOf(flags) };
+  const comparison = await (await import("../../registry/compare.js")).compare(first, second, options);
   if (flags.json) return printJson(comparison);
-  const section = (title: string, changes: readonly Change[]): string[] => {
-    const rows = changes.map(({ what, before, after }) => [`  ${what}`, `${before ?? "-"}`, `${after ?? "-"}`]);
-    return rows.length > 0 ? table([[title, ...comparison.ids], ...rows], [0, 1, 2]) : [`${title}: the same.`];
-  };
-  print(...section("Inputs", comparison.inputs), "", ...section("Results", comparison.results));
+  const { readRecord } = await import("../../registry/records.js");
+  const records = [await readRecord(first, options), await readRecord(second, options)];
+  (await import("../output/compare.js")).printComparison(comparison, records);
 }

@@ -1,9 +1,9 @@
 import type { Bootstrap, Range } from "../../metrics/bootstrap.js";
+import { formatMetric } from "../../metrics/format.js";
 import type { MetricName } from "../../metrics/metrics.js";
 import { type Unit, unitName } from "../../metrics/units.js";
 import { type Conclusion, concludeSweep, concludeWalk, type SweepEvidence } from "../../research/conclusion.js";
 import type { WalkSummary } from "../../research/walk-result.js";
-import { formatMetric } from "./results.js";
 
 /** The verdict on a sweep, and then each figure with its sentence. */
 export function judgementLines(sweep: SweepEvidence & { readonly unit: Unit }): string[] {

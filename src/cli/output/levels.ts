@@ -1,10 +1,11 @@
 import { plural } from "../../core/limits.js";
 import { type Costs, costColumns, describeCosts } from "../../grid/costs.js";
+import { formatMetric } from "../../metrics/format.js";
 import type { Unit } from "../../metrics/units.js";
 import type { CostCurve } from "../../research/break-even.js";
 import { concludeSweep, type SweepEvidence } from "../../research/conclusion.js";
 import type { SweepOutcome } from "../../search/sweep.js";
-import { formatMetric, rankedCells } from "./results.js";
+import { rankedCells } from "./results.js";
 import { table } from "./terminal.js";
 
 type LevelView = SweepEvidence & Pick<SweepOutcome, "best"> & { readonly costs: Costs };

@@ -1,16 +1,10 @@
 import { formatCount, plural } from "../../core/limits.js";
+import { formatMetric } from "../../metrics/format.js";
 import { METRICS, type MetricName, type Metrics } from "../../metrics/metrics.js";
-import { isPortfolio, kindAmong, showsPips, type Unit, unitName, unitNotes } from "../../metrics/units.js";
+import { kindAmong, showsMetric, showsPips, type Unit, unitName, unitNotes } from "../../metrics/units.js";
+import { versusHoldingLines } from "../../metrics/versus-holding.js";
 import { columnName, metricNamed, type RankedRow, standingOf } from "../../search/standing.js";
 import { table } from "./terminal.js";
-
-export function formatMetric(name: MetricName, value: number | null | undefined, unit: Unit): string {
-  if (value === null || value === undefined) return "-";
-  const kind = METRICS.find((metric) => metric.name === name)?.unit;
-  if (kind === "pips" && unit === "price") return `${Number(value.toPrecision(6))}`;
-  const [whole, fraction] = value.toFixed(kind === "count" ? 0 : kind === "pips" ? 1 : 2).split(".");
-  return [whole.replace(/\d+/, (digits) => formatCount(BigInt(digits))), ...(fraction ? [fraction] : [])].join(".");
-}
 
 /** An objective has no unit to say how many decimals matter. */
 export function formatObjective(value: number | null | undefined): string {
@@ -38,23 +32,21 @@ export function closingLines({ unit, id, digest, top, rank, metrics = top?.[0]?.
   return ["", ...(namesPips ? unitNotes(unit) : []), ...(id ? [`stored as ${id}`] : []), `digest ${digest}`];
 }
 
-/** The metrics, one to a line. A portfolio's money comes first. */
+/** Whether it beat buying and holding, and then the metrics, one to a line. Money comes first. */
 export function metricLines(metrics: Metrics, unit: Unit): string[] {
   const suffixes = { count: "", ratio: "", money: "", percent: "%", pips: unitName(unit) };
-  const all = METRICS.filter(
-    ({ name, unit: kind }) => name in metrics && (kind !== "pips" || showsPips(metrics, unit)),
-  );
-  const [money, rest] = [all.filter((metric) => "money" in metric), all.filter((metric) => !("money" in metric))];
-  const [first, heading, second] = isPortfolio(metrics)
-    ? [money, "Trades and risk:", rest]
-    : [rest, "The money account:", money];
-  const shown = [...first, ...second];
+  const names = Object.keys(metrics);
+  const all = METRICS.filter(({ name }) => name in metrics && showsMetric(name, names, unit));
+  const money = all.filter((metric) => "money" in metric);
+  const shown = [...money, ...all.filter((metric) => !("money" in metric))];
   const rows = shown.map(({ name, label, unit: kind }) => [
     label,
     formatMetric(name, metrics[name], unit),
     metrics[name] === null ? "" : suffixes[kindAmong(kind, metrics)],
   ]);
-  return table(rows, [0, 2]).flatMap((line, i) => [...(i === first.length ? ["", heading] : []), `  ${line}`]);
+  const lines = table(rows, [0, 2]).map((line) => `  ${line}`);
+  if (money.length > 0) lines.splice(money.length, 0, "", "Trades and risk:");
+  return [...versusHoldingLines(metrics, unit).flatMap((line) => [line, ""]), ...lines];
 }
 
 /** The metrics that a table has room for. */

@@ -1,12 +1,13 @@
 import type { BootstrappedRun, RunOutcome } from "../../backtest/run.js";
 import { formatCount, plural } from "../../core/limits.js";
 import { describeParams } from "../../grid/describe.js";
-import { isPortfolio } from "../../metrics/units.js";
+import { formatMetric } from "../../metrics/format.js";
+import { hasMoney, isPortfolio, showsPips } from "../../metrics/units.js";
 import { summariseRun } from "../../registry/kinds/run.js";
 import type { Recorded } from "../../registry/recording.js";
 import { WrittenTimes } from "../../time/written.js";
 import { runRangeLines } from "./judgement.js";
-import { closingLines, formatMetric, metricLines } from "./results.js";
+import { closingLines, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";
 
 /** How many of a portfolio's best members are listed, and of its worst. */
@@ -42,17 +43,16 @@ function contributorLines({ sources, unit }: RunOutcome): string[] {
   return ["", heading, ...table([["member", "trades", "profit"], ...rows], [0]).map((line) => `  ${line}`)];
 }
 
-function sourceLines({ sources, unit }: RunOutcome): string[] {
+function sourceLines({ sources, metrics, unit }: RunOutcome): string[] {
   const entries = Object.entries(sources);
   if (entries.length < 2) return [];
-  const hasMoney = entries[0][1].profit !== null;
-  const rows = entries.map(([name, { trades, netPips, costsPips, profit }]) => [
+  const money = hasMoney(metrics) ? ["profit"] : [];
+  const pips = showsPips(metrics, unit) ? (["netPips", "costsPips"] as const) : [];
+  const rows = entries.map(([name, result]) => [
     name,
-    formatCount(trades),
-    formatMetric("netPips", netPips, unit),
-    formatMetric("costsPips", costsPips, unit),
-    ...(hasMoney ? [formatMetric("finalEquity", profit, unit)] : []),
+    formatCount(result.trades),
+    ...money.map(() => formatMetric("finalEquity", result.profit, unit)),
+    ...pips.map((metric) => formatMetric(metric, result[metric], unit)),
   ]);
-  const header = ["source", "trades", "netPips", "costsPips", ...(hasMoney ? ["profit"] : [])];
-  return ["", ...table([header, ...rows], [0]).map((line) => `  ${line}`)];
+  return ["", ...table([["source", "trades", ...money, ...pips], ...rows], [0]).map((line) => `  ${line}`)];
 }

@@ -1,6 +1,7 @@
 import { RunError } from "../../core/errors.js";
 import { plural } from "../../core/limits.js";
 import { describeFailedSet } from "../../grid/describe.js";
+import { formatMetric } from "../../metrics/format.js";
 import type { MetricName } from "../../metrics/metrics.js";
 import { summariseWalk } from "../../registry/kinds/walk.js";
 import type { Recorded } from "../../registry/recording.js";
@@ -8,7 +9,7 @@ import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
 import { columnName, metricNamed } from "../../search/standing.js";
 import { withoutOffset } from "../../time/iso.js";
 import { walkJudgementLines } from "./judgement.js";
-import { closingLines, formatMetric, formatObjective, metricLines } from "./results.js";
+import { closingLines, formatObjective, metricLines } from "./results.js";
 import { print, printJson, table } from "./terminal.js";
 
 /** Prints a walk's outcome, and then throws if any of its sets failed. */
