@@ -1,8 +1,8 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { launch } from "../test/support/browser.js";
-import { CHROMIUM } from "../test/support/chromium.js";
+import { BROWSER_PATHS } from "../test/support/browser-paths.js";
+import { launchChromium } from "../test/support/launch.js";
 import { aura } from "./support/built.js";
 import { type Context, Skipped } from "./support/context.js";
 import { race, target } from "./support/race.js";
@@ -29,8 +29,8 @@ export default async function report({ scale, folder }: Context): Promise<void> 
     target(`MB for ${name}`, statSync(path).size / 1e6, { atMost: 10 });
   }
 
-  if (!CHROMIUM) throw new Skipped("there is no Chromium to open the reports in; set AURA_CHROMIUM");
-  const browser = await launch();
+  if (!BROWSER_PATHS.chromium) throw new Skipped("there is no Chromium to open the reports in; set AURA_CHROMIUM");
+  const browser = await launchChromium();
   const open = async (path: string): Promise<number> => {
     const page = await browser.newPage();
     await page.goto(pathToFileURL(path).href);

@@ -1,9 +1,6 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { choice, cross, int, mul, real, run, sma, strategy, sweep, syntheticBars, walk } from "aura-sim";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { launch } from "../support/browser.js";
-import { folder } from "../support/cli.js";
+import { expect, test } from "vitest";
+import { inBrowsers } from "../support/browser.js";
 import { PORTFOLIO, rotation } from "./portfolio.js";
 import { reported } from "./read.js";
 
@@ -11,27 +8,10 @@ const HOSTILE = `</script><!--<script>document.title="run"</script><img src="x.p
 const OPTIONS = { data: syntheticBars({ bars: 2000 }), pip: 0.0001, spread: 1, workers: 1 };
 const GRID = { ...OPTIONS, params: { fast: "2..8", slow: "20..50:10", stop: "0,20" } };
 
-describe("in a browser", { tags: ["chromium"] }, () => {
-  let browser = null;
-  beforeAll(async () => {
-    browser = await launch();
-  });
-  afterAll(() => browser?.close());
-
-  /** The test fails if the page logs anything, throws, or asks for anything but itself. */
+inBrowsers("a report", (show) => {
   async function open(work, input, options, settings = {}) {
     const { html, result } = await reported(work, input, options);
-    const url = pathToFileURL(join(folder({ "report.html": html }), "report.html")).href;
-    const page = await browser.newPage({ offline: true, ...settings });
-    const heard = [];
-    page.on("console", (message) => heard.push(message.text()));
-    page.on("pageerror", (error) => heard.push(error.message));
-    page.on("request", (request) => heard.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(heard).toEqual([url]);
-    });
-    await page.goto(url);
+    const page = await show(html, settings);
     const text = (selector) => page.locator(selector).first().textContent();
     const press = (name) => page.getByRole("button", { name, exact: true }).click();
     const picture = (selector) =>

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { replay, resume, run, show, sweep, syntheticBars } from "aura-sim";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
-import { launch } from "../support/browser.js";
+import { expect, test } from "vitest";
+import { inBrowsers } from "../support/browser.js";
 import { aura, auraJson, folder } from "../support/cli.js";
 import { at, bars, toCsv } from "../support/prices.js";
 
@@ -61,21 +60,20 @@ test("the command writes a symbol column, and leaves out a member with no rows i
   expect((await aura(`${command} --pbo`)).stderr).toContain("not a median");
 });
 
-test("the report shows sets against symbols, whose names stay text", { tags: ["chromium"] }, async () => {
-  const name = "<b>&amp;";
-  let html = "";
-  const onReport = (page) => {
-    html = page;
-  };
-  const { top } = await sweep("sma-cross", { ...GRID, each: { [name]: member(1), B: member(2) }, onReport });
-  const browser = await launch();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ offline: true });
-  await page.goto(pathToFileURL(join(folder({ "report.html": html }), "report.html")).href);
-  expect(await page.locator(".matrix tbody th").allTextContents()).toEqual(["Median", name, "B"]);
-  const cells = await page.locator(".matrix tbody tr:last-child td").allTextContents();
-  expect(cells.map((text) => Number(text.replace("−", "-")))).toEqual(
-    top.map(({ values }) => expect.closeTo(values[1], 1)),
-  );
-  expect(await page.locator("body").innerText()).toContain("aura sweep sma-cross --each");
+inBrowsers("a sweep over each", (show) => {
+  test("the report shows sets against symbols, whose names stay text", async () => {
+    const name = "<b>&amp;";
+    let html = "";
+    const onReport = (page) => {
+      html = page;
+    };
+    const { top } = await sweep("sma-cross", { ...GRID, each: { [name]: member(1), B: member(2) }, onReport });
+    const page = await show(html);
+    expect(await page.locator(".matrix tbody th").allTextContents()).toEqual(["Median", name, "B"]);
+    const cells = await page.locator(".matrix tbody tr:last-child td").allTextContents();
+    expect(cells.map((text) => Number(text.replace("−", "-")))).toEqual(
+      top.map(({ values }) => expect.closeTo(values[1], 1)),
+    );
+    expect(await page.locator("body").innerText()).toContain("aura sweep sma-cross --each");
+  });
 });

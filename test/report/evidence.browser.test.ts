@@ -1,33 +1,16 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { run, sweep, syntheticBars, walk } from "aura-sim";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { launch } from "../support/browser.js";
-import { folder } from "../support/cli.js";
+import { expect, test } from "vitest";
+import { inBrowsers } from "../support/browser.js";
 import { reported } from "./read.js";
 
 const OPTIONS = { data: syntheticBars({ bars: 2000, trend: 5 }), pip: 0.0001, spread: 1, workers: 1 };
 const GRID = { ...OPTIONS, params: { fast: "2..20:2", slow: "25..100:5" } };
 const written = (value) => value.toFixed(2).replace("-", "−");
 
-describe("a report's evidence in a browser", { tags: ["chromium"] }, () => {
-  let browser = null;
-  beforeAll(async () => {
-    browser = await launch();
-  });
-  afterAll(() => browser?.close());
-
+inBrowsers("a report's evidence", (show) => {
   async function open(work, options, settings = {}) {
     const { html, result } = await reported(work, "sma-cross", options);
-    const page = await browser.newPage({ offline: true, ...settings });
-    const errors = [];
-    page.on("console", (message) => errors.push(message.text()));
-    page.on("pageerror", (error) => errors.push(error.message));
-    onTestFinished(async () => {
-      await page.close();
-      expect(errors).toEqual([]);
-    });
-    await page.goto(pathToFileURL(join(folder({ "report.html": html }), "report.html")).href);
+    const page = await show(html, settings);
     expect(await page.locator("main").textContent()).not.toMatch(/NaN|undefined|Infinity/);
     return { page, result, region: (name) => page.getByRole("region", { name, exact: true }) };
   }

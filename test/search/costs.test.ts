@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { follow, listRecords, replay, report, resume, run, show, sweep, syntheticBars, verify, walk } from "aura-sim";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { breakEvenOf } from "../../src/research/break-even.js";
 import { PORTFOLIO, rotation } from "../report/portfolio.js";
 import { columnOf, dataOf, reported, sectionOf } from "../report/read.js";
-import { launch } from "../support/browser.js";
+import { inBrowsers } from "../support/browser.js";
 import { aura, auraJson, folder, start } from "../support/cli.js";
 import { toCsv } from "../support/prices.js";
 import { strategyWithNode } from "../support/strategy-files.js";
@@ -243,24 +242,20 @@ describe("the command", () => {
   });
 });
 
-test("the report compares the levels, and maps and lists only the first", { tags: ["chromium"] }, async () => {
-  const { result, html, report: whole } = await reported(sweep, "sma-cross", { ...GRID, spread: [1, 0, 500] });
-  const { report: first } = await reported(sweep, "sma-cross", { ...GRID, spread: 1 });
-  const named = (page, heading) => page.sections.find((section) => section.heading === heading);
-  expect(sectionOf(whole, "heat")).toEqual({ ...sectionOf(first, "heat"), heading: "The grid, at spread 1" });
-  expect(named(whole, "Sets, at spread 1").body).toEqual(named(first, "Sets").body);
-  expect([...columnOf(named(whole, "The winner at each level of costs"), "netPips")]).toEqual(
-    result.levels.map(({ best }) => best.metrics.netPips),
-  );
+inBrowsers("the report", (show) => {
+  test("it compares the levels, and maps and lists only the first", async () => {
+    const { result, html, report: whole } = await reported(sweep, "sma-cross", { ...GRID, spread: [1, 0, 500] });
+    const { report: first } = await reported(sweep, "sma-cross", { ...GRID, spread: 1 });
+    const named = (page, heading) => page.sections.find((section) => section.heading === heading);
+    expect(sectionOf(whole, "heat")).toEqual({ ...sectionOf(first, "heat"), heading: "The grid, at spread 1" });
+    expect(named(whole, "Sets, at spread 1").body).toEqual(named(first, "Sets").body);
+    expect([...columnOf(named(whole, "The winner at each level of costs"), "netPips")]).toEqual(
+      result.levels.map(({ best }) => best.metrics.netPips),
+    );
 
-  const browser = await launch();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ offline: true });
-  const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
-  await page.goto(pathToFileURL(join(folder({ "report.html": html }), "report.html")).href);
-  const plot = page.getByRole("group", { name: /The winner as spread rises.*Breaks even/ });
-  await plot.locator("canvas").waitFor();
-  expect(await page.locator("body").innerText()).toContain(result.costCurves[0].verdict);
-  expect(errors).toEqual([]);
+    const page = await show(html);
+    const plot = page.getByRole("group", { name: /The winner as spread rises.*Breaks even/ });
+    await plot.locator("canvas").waitFor();
+    expect(await page.locator("body").innerText()).toContain(result.costCurves[0].verdict);
+  });
 });

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { CHROMIUM } from "./chromium.js";
+import { BROWSER_PATHS } from "./browser-paths.js";
 import { hasReference } from "./reference-data.js";
 
 const isInstalled = (program) => !spawnSync(program, ["--version"]).error;
@@ -7,7 +7,8 @@ const isInstalled = (program) => !spawnSync(program, ["--version"]).error;
 /** Whether this machine has each thing that a test may need. These are the only reasons for a skip. */
 const PRESENT = {
   "reference-data": hasReference,
-  chromium: CHROMIUM !== undefined,
+  chromium: BROWSER_PATHS.chromium !== undefined,
+  firefox: BROWSER_PATHS.firefox !== undefined,
   redis: isInstalled("redis-server"),
   openssl: isInstalled("openssl"),
   posix: process.platform !== "win32",
