@@ -28,6 +28,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   shuffles: () => import("./shuffles.js"),
   // These time nothing, so a busy machine gives the same figures.
   garbage: () => import("./garbage.js"),
+  retained: () => import("./retained.js"),
   luck: () => import("./luck.js"),
   calibration: () => import("./calibration.js"),
   "walk-calibration": async () => ({ default: (await import("./calibration.js")).walkCalibration }),

@@ -1,18 +1,18 @@
 import { readFileSync, realpathSync } from "node:fs";
-import Module, { createRequire } from "node:module";
+import { createRequire } from "node:module";
 import { relative } from "node:path";
 import { InputError } from "../core/errors.js";
 import { NoValue } from "../graph/streams/handles.js";
 import { collectDefinitions } from "../graph/streams/user-nodes.js";
-import * as api from "./api.js";
 import { type LoadedCode, sha256 } from "./code.js";
+import { withHooks } from "./load-hooks.js";
 import { type Purpose, rewriteModules } from "./operators/modules.js";
 import { userCodeError } from "./user-error.js";
 
-const PACKAGE = "aura-sim";
-const require = createRequire(import.meta.url);
-/** Each load gets its own namespace. It is part of the key of tsx's disk cache, so it must not be random. */
-let loads = 0;
+const { cache } = createRequire(import.meta.url);
+/** tsx compiles only the modules of this namespace. It keeps each file's output by it, so all loads share one. */
+const NAMESPACE = "aura";
+const SUFFIX = `?namespace=${NAMESPACE}`;
 
 /**
  * Loads `.ts` or `.js` modules afresh through tsx. Its CommonJS hook starts in a tenth of the time of its
@@ -26,23 +26,20 @@ export function loadCode(paths: readonly string[], purpose: Purpose = "build"): 
       throw new InputError(`there is no file ${path}; check the path`);
     }
   });
-  const { register } = require("tsx/cjs/api") as typeof import("tsx/cjs/api");
-  const namespace = `aura${loads++}`;
-  const tsx = register({ namespace });
   // A namespace gives scripts a cache of their own, but not JSON files.
-  evictFromCache((path) => path.endsWith(".json"));
-  const restore = aliasOwnApi();
+  const evict = (): void => {
+    for (const path of Object.keys(cache)) if (path.endsWith(".json") || path.endsWith(SUFFIX)) delete cache[path];
+  };
+  evict();
   const rewriting = rewriteModules(isLocal, purpose);
   try {
-    const [exports, nodes] = collectDefinitions(() => modules.map((path) => load(tsx.require, path)));
-    const files = hashFiles(modules.map((path) => require.cache[tsx.resolve(path, import.meta.url)]));
+    const [exports, nodes] = collectDefinitions(() => modules.map(load));
+    const files = hashFiles(modules.map((path) => cache[path + SUFFIX] ?? cache[path]));
     const code = { modules, files, hash: sha256(Object.values(files).join()) };
     return { code, exports, nodes, callsUnrewritten: rewriting.callsUnrewritten() };
   } finally {
     rewriting.stop();
-    restore();
-    tsx.unregister();
-    evictFromCache((path) => path.endsWith(`namespace=${namespace}`));
+    evict();
   }
 }
 
@@ -57,29 +54,20 @@ export function loadNodes(paths: readonly string[]): LoadedCode {
   }
 }
 
-function evictFromCache(matches: (path: string) => boolean): void {
-  for (const path of Object.keys(require.cache)) if (matches(path)) delete require.cache[path];
+function load(path: string): unknown {
+  return withHooks(path, NAMESPACE, () => requireAfresh(path));
 }
 
-function load(requireFrom: (path: string, from: string) => unknown, path: string): unknown {
+function requireAfresh(path: string): unknown {
   try {
-    return requireFrom(path, import.meta.url);
+    // A module lives as long as the one that required it, so each load has a `require` of its own.
+    return createRequire(import.meta.url)(path + SUFFIX);
   } catch (error) {
     // A compile error has its message, with the file and line, on its second line.
     const compile = error instanceof Error && /^Transform failed.*\n(.*)/.exec(error.message);
     if (compile) throw new InputError(`cannot compile ${compile[1].replace(/\?[^:]*/, "").replace("ERROR: ", "")}`);
     throw userCodeError(`cannot load ${relative(".", path)}`, error);
   }
-}
-
-/** Makes "aura-sim" mean the running copy, so that a strategy loads from a folder where none is installed. */
-function aliasOwnApi(): () => void {
-  const loader = Module as unknown as { _load(request: string, ...rest: unknown[]): unknown };
-  const original = loader._load;
-  loader._load = (request, ...rest) => (request === PACKAGE ? api : original.call(loader, request, ...rest));
-  return () => {
-    loader._load = original;
-  };
 }
 
 function hashFiles(roots: readonly (NodeJS.Module | undefined)[]): Record<string, string> {

@@ -31,3 +31,13 @@ export const HONEST = strategyWithNode("ctx.emit(price);");
 
 /** Its first 37 bars are honest. */
 export const RANDOM = strategyWithNode("ctx.emit(bar < 37 ? price : price + (Math.random() - 0.5) / 10);");
+
+/** The files of a project whose `strategies/mine.ts` reaches a number through the `paths` of an extended tsconfig. */
+export function aliasedProject(shift) {
+  return {
+    "tsconfig.json": '{ "extends": "./base.json" /* JSON with comments */ }',
+    "base.json": JSON.stringify({ compilerOptions: { paths: { "@lib/*": ["./lib/*"] } } }),
+    "lib/shift.ts": `export const shift: number = ${shift};`,
+    "strategies/mine.ts": `import { shift } from "@lib/shift";${strategyWithNode("ctx.emit(price + shift);")}`,
+  };
+}

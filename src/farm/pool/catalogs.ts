@@ -4,12 +4,11 @@ import { catalogWith } from "../../nodes/catalog.js";
 import type { Code } from "../../strategy/code.js";
 import type { SharedMonitor } from "./shared-monitor.js";
 
-/** Several pieces of work may share a pool, so this many catalogs stay loaded. */
-const CALLS_KEPT = 16;
-
 const STANDARD = catalogWith([]);
-/** The least recently used first. */
-const loaded = new Map<string, Catalog>();
+/** Several pieces of work may share a pool. A thread is not told when one ends, so it holds on only to the latest. */
+const loaded = new Map<string, WeakRef<Catalog>>();
+const collected = new FinalizationRegistry<string>((key) => loaded.delete(key));
+let latest: Catalog | undefined;
 
 /** The nodes of a job. Each call loads its modules anew, since what they read as they load may have changed. */
 export async function catalogFor(
@@ -19,11 +18,10 @@ export async function catalogFor(
 ): Promise<Catalog> {
   if (!code) return STANDARD;
   const key = `${call} ${code.hash} ${code.modules}`;
-  const catalog = loaded.get(key) ?? (await load(code, monitor));
-  loaded.delete(key);
-  loaded.set(key, catalog);
-  for (const old of loaded.keys()) if (loaded.size > CALLS_KEPT) loaded.delete(old);
-  return catalog;
+  latest = loaded.get(key)?.deref() ?? (await load(code, monitor));
+  if (!loaded.has(key)) collected.register(latest, key);
+  loaded.set(key, new WeakRef(latest));
+  return latest;
 }
 
 async function load({ modules, hash }: Code, monitor: SharedMonitor): Promise<Catalog> {
