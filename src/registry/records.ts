@@ -122,7 +122,7 @@ export function findFinished(store: Registry, prefix: string): FinishedRecord {
   );
 }
 
-/** The rows of a finished sweep, in grid order, a segment at a time. After the last, they are checked against its digest. */
+/** The rows of a finished sweep, in order, a segment at a time. After the last, they are checked against its digest. */
 export function* storedRows(store: Registry, { id, request, summary }: FinishedRecord): Generator<Rows> {
   const digest = new RowsDigest(request.layout);
   for (const [part, label] of labelsOf(request).entries()) {

@@ -20,7 +20,7 @@ import { type LevelViews, viewLevels } from "./show-levels.js";
 
 /** The ranking's defaults are the sweep's own. */
 export interface ShowOptions extends RegistryOptions, RankOptions {
-  /** Called with every row in grid order, with a test of which positions meet the `where` given here. It is awaited. */
+  /** Called with every row in order, with a test of which positions meet the `where` given here. It is awaited. */
   readonly onRows?: (rows: Rows, admit: (position: number) => boolean) => unknown;
 }
 

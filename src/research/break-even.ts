@@ -3,7 +3,8 @@
 import type { LevelsSetup } from "../backtest/levels.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { amountOf, type Cost, costName } from "../grid/costs.js";
-import { type MetricName, nameMetrics } from "../metrics/metrics.js";
+import type { MetricName } from "../metrics/metrics.js";
+import { metricsOf } from "../search/compute.js";
 import { gainMetric } from "../search/standing.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
@@ -35,10 +36,8 @@ export interface CostCurve extends BreakEven {
 /** Runs the set again at each level, since a search need not have tried it there. */
 export async function costCurves(setup: LevelsSetup, params: ParamValues, runner: TaskRunner): Promise<CostCurve[]> {
   const metric = gainMetric(setup.metrics);
-  const resultAt = async (level: number): Promise<number | null> => {
-    const { metrics } = await runner.run({ kind: "batch", ...setup.atLevel(level).alone(params) });
-    return nameMetrics(setup.metrics, metrics)[metric] ?? null;
-  };
+  const resultAt = async (level: number): Promise<number | null> =>
+    (await metricsOf(setup.atLevel(level), params, runner))[metric] ?? null;
   const curves: CostCurve[] = [];
   let stride = setup.levels.length;
   for (const costAxis of setup.costAxes) {

@@ -1,13 +1,13 @@
 /** The mean and sample variance of values that come one by one, by Welford's method. */
-export class Spread {
+export class Moments {
   count = 0;
   mean = 0;
   private squares = 0;
 
-  static of(values: Iterable<number>): Spread {
-    const spread = new Spread();
-    for (const value of values) spread.add(value);
-    return spread;
+  static of(values: Iterable<number>): Moments {
+    const moments = new Moments();
+    for (const value of values) moments.add(value);
+    return moments;
   }
 
   add(value: number): void {
@@ -23,7 +23,7 @@ export class Spread {
 
 /** The third and fourth standardised moments. A normal distribution's kurtosis is 3. */
 export function shapeOf(values: Float64Array): { skew: number; kurtosis: number } {
-  const { mean, count } = Spread.of(values);
+  const { mean, count } = Moments.of(values);
   let [second, third, fourth] = [0, 0, 0];
   for (const value of values) {
     const offset = value - mean;

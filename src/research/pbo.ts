@@ -100,7 +100,7 @@ export async function crossValidate(
       () => 2 * runner.workers,
       async (slice) => {
         const result = runner.run({ kind: "cscv", subperiods, sums: slice.slice(), rivals });
-        // Merged in grid order, which is what breaks ties.
+        // Merged in the order of the sets, which is what breaks ties.
         merged = merged ? Promise.all([merged, result]).then((both) => merge(...both)) : result;
         await merged;
       },

@@ -6,8 +6,9 @@ import { MOST_WINDOWS, spanOf } from "../backtest/tasks/windows.js";
 import { forEachBounded } from "../core/bounded.js";
 import type { TimeWindow } from "../engine/timeline/timeline.js";
 import type { Segment } from "../grid/sets.js";
+import { BatchCutter, positionsByVariant } from "../search/batches.js";
 import { gather, wholeRows } from "../search/compute.js";
-import { type Checkpoint, tilerFor } from "../search/coordinator.js";
+import type { Checkpoint } from "../search/coordinator.js";
 import type { FinishedBatch } from "../search/open-segment.js";
 import { layoutOf } from "../search/rows.js";
 import { openingSegments, type Search } from "../search/search.js";
@@ -16,10 +17,8 @@ import { earliest, latest } from "./folds.js";
 
 /** The most rows, over all its folds, that a pass leaves in memory for their sweeps. */
 const PASS_ROWS = 1 << 19;
-/** A batch's sets times its windows, and times its nodes. */
+/** A batch's sets times its windows. */
 const BATCH_ACCOUNTS = 1 << 16;
-const BATCH_NODES = 200_000;
-const BATCH_SETS = 4096;
 /** Each window that is open needs a tape, of about a megabyte. */
 const MOST_OVERLAPPING = 64;
 
@@ -115,6 +114,7 @@ export class SharedTraining {
     const { variants } = setup.grid;
     const fitting = variants.map((_, variant) => this.folds.filter(({ window }) => spanOf(setup.job(variant), window)));
     if (fitting.every((folds) => folds.length < 2)) return;
+    const cutters = variants.map((variant) => new BatchCutter(setup, variant, this.options));
     for (const segment of openingSegments(this.sets)) {
       const known = new Map(this.folds.map((fold) => [fold, knownIn(segment, fold)]));
       for (const [variant, all] of positionsByVariant(segment, variants.length).entries()) {
@@ -122,23 +122,15 @@ export class SharedTraining {
           .map((fold) => ({ fold, known: known.get(fold) as Uint8Array }))
           .filter(({ known }) => all.some((position) => !known[position]));
         if (folds.length < 2) continue;
-        const tiler = tilerFor(setup, variants[variant]);
-        const size = this.batchSize(variant, folds.length);
-        const pending: Int32Array[] = [
-          Int32Array.from(all.filter((position) => folds.some(({ known }) => !known[position]))),
-        ];
-        for (let positions = pending.pop(); positions; positions = pending.pop()) {
-          if (positions.length > size) pending.push(...tiler.split(positions, segment.rows).reverse());
-          else yield { segment, positions, folds };
-        }
+        const missing = all.filter((position) => folds.some(({ known }) => !known[position]));
+        const size = this.batchSize(cutters[variant], folds.length);
+        for (const positions of cutters[variant].cut(segment, missing, () => size)) yield { segment, positions, folds };
       }
     }
   }
 
-  private batchSize(variant: number, folds: number): number {
+  private batchSize({ largest }: BatchCutter, folds: number): number {
     const { workers } = this.runner;
-    const { nodes } = this.setup.grid.variants[variant].blueprint;
-    const largest = this.options.batchSize ?? Math.min(BATCH_SETS, BATCH_NODES / (nodes.length + 1));
     const even = workers === 1 ? Infinity : this.sets.count / (2 * workers);
     return Math.ceil(Math.min(largest, BATCH_ACCOUNTS / folds, even));
   }
@@ -176,10 +168,4 @@ function knownIn({ first, count }: Segment, checkpoint: Checkpoint): Uint8Array 
   const known = new Uint8Array(count);
   for (const { positions } of checkpoint.recall(first)) for (const position of positions) known[position] = 1;
   return known;
-}
-
-function positionsByVariant({ count, variants }: Segment, kinds: number): number[][] {
-  const groups = Array.from({ length: kinds }, (): number[] => []);
-  for (let position = 0; position < count; position++) groups[variants[position]].push(position);
-  return groups;
 }

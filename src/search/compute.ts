@@ -3,6 +3,8 @@ import type { TaskRunner } from "../backtest/tasks/runner.js";
 import type { Subperiods } from "../backtest/tasks/subperiods.js";
 import type { BatchTask } from "../backtest/tasks/tasks.js";
 import type { Segment } from "../grid/sets.js";
+import { type Metrics, nameMetrics } from "../metrics/metrics.js";
+import type { ParamValues } from "../strategy/strategy.js";
 import type { FinishedBatch } from "./open-segment.js";
 import { type Layout, widthOf } from "./rows.js";
 
@@ -30,6 +32,12 @@ export async function computeBatch(
   runner.signal.throwIfAborted();
   const cells = wholeRows(setup, layout, rows, metrics);
   return { segment: segment.first, positions, cells, sums: subperiods && sums, failures };
+}
+
+/** One set's metrics, from a batch of its own. */
+export async function metricsOf(setup: Setup, params: ParamValues, runner: TaskRunner): Promise<Metrics> {
+  const { metrics } = await runner.run({ kind: "batch", ...setup.alone(params) });
+  return nameMetrics(setup.metrics, metrics);
 }
 
 /** Some of a table's rows, each of `width` numbers. */

@@ -1,26 +1,18 @@
 import type { ProgressMeter } from "../backtest/progress.js";
 import type { Setup } from "../backtest/setup.js";
-import { programFor } from "../backtest/tasks/context.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { type Subperiods, sumsPerSet } from "../backtest/tasks/subperiods.js";
 import type { Tuning } from "../backtest/tasks/tuning.js";
 import { forEachBounded } from "../core/bounded.js";
-import { lazy } from "../core/lazy.js";
 import type { Segment } from "../grid/sets.js";
-import type { Variant } from "../strategy/strategy.js";
+import { BatchCutter, positionsByVariant } from "./batches.js";
 import { computeBatch } from "./compute.js";
 import { type FinishedBatch, OpenSegment } from "./open-segment.js";
 import type { Layout, Rows } from "./rows.js";
 import type { Proposer, Search } from "./search.js";
-import { Tiler } from "./tiles.js";
 
-/** Enough for most shared nodes to be well shared, and few enough for the sets' state to stay in cache. */
-const BATCH_SETS = 4096;
 /** Below this, a batch's fixed costs show. */
 const SMALL_BATCH_SETS = 128;
-/** Keeps a batch of a large graph from taking much memory. */
-const BATCH_NODES = 200_000;
-
 /** Where finished batches are kept, so that an interrupted sweep can go on. */
 export interface Checkpoint {
   recall(segment: number): Iterable<FinishedBatch>;
@@ -38,7 +30,7 @@ export class Coordinator {
   /** How many sets it has run, as opposed to recalled. */
   computed = 0;
   private readonly open: OpenSegment[] = [];
-  private readonly tilers: (() => Tiler)[];
+  private readonly cutters: BatchCutter[];
   private readonly proposer: Proposer;
   /** The sets that can run before the search must be told their rows, and how many of them are not yet sent. */
   private round = 0;
@@ -53,7 +45,7 @@ export class Coordinator {
     private readonly meter: ProgressMeter,
     private readonly options: Tuning & { readonly checkpoint?: Checkpoint; readonly subperiods?: Subperiods },
   ) {
-    this.tilers = setup.grid.variants.map((variant) => lazy(() => tilerFor(setup, variant)));
+    this.cutters = setup.grid.variants.map((variant) => new BatchCutter(setup, variant, options));
     this.proposer = search.start();
   }
 
@@ -79,24 +71,18 @@ export class Coordinator {
       this.unsent -= segment.count - open.missing;
       this.meter.finish(segment, segment.count - open.missing);
       await this.flush(runner);
-      for (const [variant, missing] of missingByVariant(segment, open, this.tilers.length).entries()) {
-        const pending = missing.length > 0 ? [missing] : [];
-        for (let positions = pending.pop(); positions; positions = pending.pop()) {
-          if (positions.length > this.batchSize(variant, runner.workers)) {
-            pending.push(...this.tilers[variant]().split(positions, segment.rows).reverse());
-          } else {
-            this.unsent -= positions.length;
-            yield { segment, open, positions };
-          }
+      for (const [variant, missing] of positionsByVariant(segment, this.cutters.length, open.done).entries()) {
+        const cutter = this.cutters[variant];
+        for (const positions of cutter.cut(segment, missing, () => this.batchSize(cutter, runner.workers))) {
+          this.unsent -= positions.length;
+          yield { segment, open, positions };
         }
       }
     }
   }
 
   /** Batches shrink towards the end, so that the workers finish together. */
-  private batchSize(variant: number, workers: number): number {
-    const { nodes } = this.setup.grid.variants[variant].blueprint;
-    const largest = this.options.batchSize ?? Math.min(BATCH_SETS, Math.ceil(BATCH_NODES / (nodes.length + 1)));
+  private batchSize({ largest }: BatchCutter, workers: number): number {
     if (workers === 1) return largest;
     const smallest = Math.min(SMALL_BATCH_SETS, Math.ceil(this.round / workers));
     return Math.min(largest, Math.max(smallest, Math.ceil(this.unsent / (1.5 * workers))));
@@ -134,22 +120,4 @@ export class Coordinator {
     });
     return this.delivered;
   }
-}
-
-/** Cuts by the graph that the whole grid would be compiled to. */
-export function tilerFor(setup: Setup, variant: Variant): Tiler {
-  const values = setup.grid.axes.map((axis) => axis.values);
-  const instances = (columns: number): number =>
-    values.reduce((count, { length }, axis) => (columns & (1 << Math.min(axis, 31)) ? count * length : count), 1);
-  const { template } = programFor(setup.localJob(variant), variant.catalog, { kept: [], instances });
-  return new Tiler(template, values, setup.grid.width);
-}
-
-function missingByVariant({ count, variants }: Segment, { done }: OpenSegment, kinds: number): Int32Array[] {
-  const counts = new Int32Array(kinds);
-  for (let position = 0; position < count; position++) counts[variants[position]] += 1 - done[position];
-  const groups = Array.from(counts, (size) => new Int32Array(size));
-  for (let position = count - 1; position >= 0; position--)
-    if (!done[position]) groups[variants[position]][--counts[variants[position]]] = position;
-  return groups;
 }

@@ -48,7 +48,7 @@ export class MedianRanking {
     return count;
   }
 
-  /** Takes rows symbol by symbol, each in grid order. */
+  /** Takes rows symbol by symbol, each in the order of the sets. */
   add(rows: Rows): void {
     const { objective } = this;
     const { cells, width } = rows;

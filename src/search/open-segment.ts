@@ -21,7 +21,7 @@ export class OpenSegment {
   private readonly cells: Float64Array;
   private readonly errors: [number, string][] = [];
   readonly done: Uint8Array;
-  /** Each set's subperiod sums, in grid order. */
+  /** Each set's subperiod sums, by position. */
   readonly sums: Float64Array;
 
   constructor(

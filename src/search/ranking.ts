@@ -19,7 +19,7 @@ interface Entry extends Place {
 }
 
 /**
- * Keeps the best of the rows that it is shown in grid order. First come the sets with an infinite score, by their gain,
+ * Keeps the best of the rows that it is shown in order. First come the sets with an infinite score, by their gain,
  * then those with a score, those with none, the ruined, and those that never traded. A tie goes to the earlier set.
  */
 export class Ranking {

@@ -42,7 +42,7 @@ export async function rowsStillHold(
     stored(),
     () => 2 * runner.workers,
     async ([segment, { positions, cells, sums = NO_SUMS }]) => {
-      const places = spread(positions.length, share);
+      const places = evenSample(positions.length, share);
       const chosen = places.map((place) => positions[place]);
       const again = await computeBatch(source, segment, chosen, runner);
       const same =
@@ -62,7 +62,7 @@ function isOf({ rows }: Segment, { positions, cells }: FinishedBatch, { setup, l
 }
 
 /** Cuts the numbers below `count` into equal stretches, and takes one from each. */
-function spread(count: number, share: number): Int32Array {
+function evenSample(count: number, share: number): Int32Array {
   const length = Math.ceil(count * share);
   return Int32Array.from({ length }, (_, i) => Math.floor(((i + ((i * GOLDEN_RATIO) % 1)) * count) / length));
 }

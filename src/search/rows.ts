@@ -24,7 +24,7 @@ export interface Label {
 }
 
 export interface Row extends Label {
-  /** The set's number, in grid order. */
+  /** The set's number: its place in the grid, the sample or the list, or among those that a search chose. */
   readonly index: number;
   readonly params: ParamValues;
   readonly metrics: Metrics;
@@ -56,7 +56,7 @@ export function labelColumns({ symbol, costs = {} }: Label, layout: Layout): [co
   return symbol === undefined ? costColumns(costs, params) : [["symbol", symbol]];
 }
 
-/** Consecutive rows of a sweep, in grid order. */
+/** Consecutive rows of a sweep. */
 export class Rows implements Iterable<Row> {
   readonly length: number;
   readonly width: number;
@@ -120,7 +120,7 @@ export class Rows implements Iterable<Row> {
   }
 }
 
-/** A sweep's digest: of its layout, and then of its rows in grid order. */
+/** A sweep's digest: of its layout, and then of its rows in the order of their sets. */
 export class RowsDigest {
   private readonly hash = createHash("sha256");
 

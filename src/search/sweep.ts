@@ -16,7 +16,7 @@ import type { Search } from "./search.js";
 import type { RankedRow } from "./standing.js";
 
 export interface SweepSettings extends SetupOptions, WorkOptions, RankOptions, SearchOptions, Tuning {
-  /** Called with the rows as they come, in grid order. The result then keeps none, so memory stays flat. It is awaited. */
+  /** Called with the rows in the order of their sets. The result then keeps none, so memory stays flat. It is awaited. */
   readonly onRows?: (rows: Rows) => unknown;
 }
 
@@ -24,7 +24,7 @@ export interface SweepOutcome {
   readonly strategy: string;
   readonly unit: Unit;
   readonly sets: number;
-  /** The SHA-256 of all rows, in grid order. */
+  /** The SHA-256 of all rows, in the order of their sets. */
   readonly digest: string;
   /** A metric's name, an expression, or "a function". */
   readonly rank: string;

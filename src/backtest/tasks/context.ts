@@ -8,6 +8,7 @@ import type { NodeFailure } from "../../engine/node-failure.js";
 import type { Template } from "../../engine/template.js";
 import { labelAt } from "../../engine/timeline/timeline.js";
 import type { Ref } from "../../graph/blueprint/types.js";
+import { combinationsOf } from "../../graph/program/terms.js";
 import { placeOf } from "../../strategy/user-error.js";
 import { formatTime } from "../../time/iso.js";
 import { type Ban, Banned } from "./bans.js";
@@ -51,9 +52,8 @@ export function batchProgramFor(
     for (let at = column; at < rows.length; at += width) values.add(rows[at]);
     return values.size;
   });
-  const combinations = (columns: number): number =>
-    distinct.reduce((count, values, column) => (columns & (1 << Math.min(column, 31)) ? count * values : count), 1);
-  return programFor(job, catalog, { kept, windows, instances: (columns) => Math.min(sets, combinations(columns)) });
+  const instances = (columns: number): number => Math.min(sets, combinationsOf(columns, distinct));
+  return programFor(job, catalog, { kept, windows, instances });
 }
 
 /** A set's failure in one line, with the time of the bar. Throws if the fault is the engine's and not the set's. */

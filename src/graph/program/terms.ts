@@ -34,7 +34,7 @@ export interface Estimate {
 }
 
 /** Stands for every column of a parameter row. */
-export const ALL_COLUMNS = -1;
+const ALL_COLUMNS = -1;
 
 let serial = 0;
 
@@ -70,7 +70,7 @@ export function literal(value: number, kind: ScalarKind = "f64"): Fixed {
 }
 
 export function parameter(column: number): Fixed {
-  return new Fixed(`p${column}`, "f64", 1 << Math.min(column, 31), (row) => row[column]);
+  return new Fixed(`p${column}`, "f64", bitOf(column), (row) => row[column]);
 }
 
 export function toTerm(operand: Operand): Term {
@@ -243,6 +243,16 @@ export function scopeOf(term: Term): Recurrence | undefined {
   return term instanceof State || term instanceof Application ? term.scope : undefined;
 }
 
-export function columnsOfAll(terms: readonly Term[]): number {
+function columnsOfAll(terms: readonly Term[]): number {
   return terms.reduce((columns, term) => columns | term.columns, 0);
+}
+
+/** How many combinations of values a term's `columns` have, where each column of a row has its count in `counts`. */
+export function combinationsOf(columns: number, counts: readonly number[]): number {
+  return counts.reduce((product, count, column) => (columns & bitOf(column) ? product * count : product), 1);
+}
+
+/** The columns from 31 on share the last bit. */
+function bitOf(column: number): number {
+  return 1 << Math.min(column, 31);
 }

@@ -54,7 +54,7 @@ export interface Prepared<Options extends KindOptions = KindOptions, Result exte
 export interface Stored<Summary extends Outcome = Outcome> {
   readonly request: Request;
   readonly summary: Summary;
-  /** A sweep's rows, in grid order. */
+  /** A sweep's rows, in the order of their sets. */
   rows(): Iterable<Rows>;
 }
 

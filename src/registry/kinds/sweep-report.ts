@@ -2,10 +2,11 @@ import type { Setup } from "../../backtest/setup.js";
 import type { TaskRunner } from "../../backtest/tasks/runner.js";
 import { withSingleRunner } from "../../farm/open.js";
 import { axesOf } from "../../grid/axis.js";
-import { type MetricName, nameMetrics } from "../../metrics/metrics.js";
+import type { MetricName } from "../../metrics/metrics.js";
 import { MOST_CURVES } from "../../report/curves.js";
 import { SweepReport } from "../../report/sweep.js";
 import type { JudgedSweep, SweepSummary } from "../../research/judge.js";
+import { metricsOf } from "../../search/compute.js";
 import { Ranking, type RankOptions } from "../../search/ranking.js";
 import type { Row } from "../../search/rows.js";
 import { recordedRanking } from "../recorded-rank.js";
@@ -53,6 +54,6 @@ function emptyReport({ strategy, params, layout, sets, list }: Request, options:
 
 /** Whether a stored set's curve would show what its row says. */
 async function tradesAsRecorded({ params, metrics }: Row, setup: Setup, runner: TaskRunner): Promise<boolean> {
-  const again = nameMetrics(setup.metrics, (await runner.run({ kind: "batch", ...setup.alone(params) })).metrics);
+  const again = await metricsOf(setup, params, runner);
   return CURVE_METRICS.every((name) => again[name] === metrics[name]);
 }
