@@ -1,6 +1,5 @@
 // Puts a benchmark's prices on the days of the account.
 
-import { tradedBy } from "../broker/compile.js";
 import type { Benchmark } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import { lowerBound, type Prices, sharedArray } from "../core/prices.js";
@@ -12,6 +11,7 @@ import { formatSpan, MILLIS_PER_DAY, NANOS_PER_DAY, spanNanos } from "../time/un
 import { tradingDays } from "./days.js";
 import { riskFreeOn } from "./risk-free.js";
 import type { Job } from "./tasks/tasks.js";
+import { tradedOfJob } from "./traded.js";
 
 /** A longer gap in a benchmark is missing data and not a holiday. */
 const LONGEST_CLOSURE_DAYS = 14;
@@ -66,8 +66,7 @@ export function benchmarkReturns(job: Job): Float64Array | undefined {
   const { benchmark, interest } = job.terms;
   if (!benchmark) return undefined;
   const days = tradingDays(job);
-  const traded = tradedBy(job.blueprint).map((source) => job.data.get(source) as Prices);
-  return returnsOn(benchmark, days, riskFreeOn(interest, days, traded));
+  return returnsOn(benchmark, days, riskFreeOn(interest, days, tradedOfJob(job)));
 }
 
 export function checkCoverage(job: Job, prices: Prices): void {

@@ -1,25 +1,16 @@
-import { tradedBy } from "../broker/compile.js";
-import { lowerBound, type Prices } from "../core/prices.js";
+import { lowerBound } from "../core/prices.js";
 import { daysOf } from "../engine/timeline/dates.js";
 import type { Grid } from "../grid/grid.js";
 import { overhangBefore } from "../metrics/overhang.js";
 import { calendarOf, isDated } from "../time/calendar.js";
 import type { Job } from "./tasks/tasks.js";
+import { traded, tradedOfJob } from "./traded.js";
 
 type Sources = { readonly grid: Grid; readonly data: Job["data"] };
 
-/** The prices of every source that any variant trades, in the strategy's order. */
-export function traded({ grid, data }: Sources): Prices[] {
-  const names = new Set(grid.variants.flatMap(({ blueprint }) => tradedBy(blueprint)));
-  return Array.from(data).flatMap(([name, prices]) => (names.has(name) ? [prices] : []));
-}
-
 /** See `overhangOf`. */
-export function overhangOfJob({ blueprint, data, window }: Job): number {
-  return overhangBefore(
-    window.to,
-    tradedBy(blueprint).map((source) => data.get(source) as Prices),
-  );
+export function overhangOfJob(job: Job): number {
+  return overhangBefore(job.window.to, tradedOfJob(job));
 }
 
 /** The zones in which to show labels, if any is not UTC. See `WrittenTimes`. */

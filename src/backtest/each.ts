@@ -8,7 +8,7 @@ import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { Setup, type SetupOptions } from "./setup.js";
 import { extrasRead } from "./sources.js";
-import { refuseMemberSections } from "./terms-file.js";
+import { readTermsFile, refuseMemberSections } from "./terms-file.js";
 import { tradingOptionsOf } from "./trading-options.js";
 import { withoutUnreadColumns } from "./unread-columns.js";
 import { windowOf } from "./window.js";
@@ -43,8 +43,9 @@ export async function prepareEach(input: StrategyInput, options: SetupOptions): 
   const loading = { signal, onNote, extraColumns: extrasRead(blueprints, source) };
   const given = (options.data as Record<string, UniverseInput>)[source];
   const universe = await loadUniverse(withoutUnreadColumns(given, strategy, loading.extraColumns), loading);
-  refuseMemberSections(options.terms, [...universe.keys()], source);
-  const trading = tradingOptionsOf(grid, options);
+  const termsFile = readTermsFile(options.terms);
+  refuseMemberSections(termsFile, [...universe.keys()], source);
+  const trading = tradingOptionsOf(grid, options, termsFile);
   const { from, to } = windowOf(options, [...universe.values()]);
   const benchmark = isPriceInput(options.benchmark)
     ? await loadPrices(options.benchmark, { signal, onNote })
@@ -79,5 +80,5 @@ export async function prepareEach(input: StrategyInput, options: SetupOptions): 
   const window = `between ${optionText("from")} and ${optionText("to")}`;
   if (!first) throw new InputError(`no member has rows ${window}; widen the window`);
   if (leftOut.length > 0) onNote?.(`left out, with no rows ${window}: ${leftOut.join(", ")}`);
-  return Object.assign(first, { each, leftOut });
+  return Object.assign(first, { each, leftOut, termsFile });
 }

@@ -4,6 +4,7 @@ import { Grid } from "../grid/grid.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import { unreadRateFiles } from "./rate-files.js";
 import { Setup, type SetupOptions } from "./setup.js";
+import { readTermsFile } from "./terms-file.js";
 import { termsOf, tradingOptionsOf } from "./trading-options.js";
 
 /** The setup at the first level of costs. */
@@ -26,12 +27,13 @@ export async function prepareLevels(input: StrategyInput, options: SetupOptions)
 
   const levels = levelsOf(costAxes, options);
   const written = new Grid(strategy, options.params);
-  // Every level is checked before any file is read.
+  const termsFile = readTermsFile(options.terms);
+  // Every level is checked before any prices or rates are read.
   const charged = levels.map((costs) => {
-    const trading = tradingOptionsOf(written, { ...options, ...costs });
+    const trading = tradingOptionsOf(written, { ...options, ...costs }, termsFile);
     return termsOf(written, trading, unreadRateFiles(trading));
   });
-  const first = await Setup.prepare(strategy, { ...options, ...levels[0] });
+  const first = await Setup.prepare(strategy, { ...options, ...levels[0] }, termsFile);
   const atLevel = (level: number): Setup =>
     level === 0 ? first : first.with({ terms: withCostsOf(charged[level], first.terms) });
   return Object.assign(first, { costAxes, levels, atLevel });

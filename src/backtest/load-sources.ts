@@ -13,7 +13,7 @@ import type { TimeInput } from "../time/iso.js";
 import { calendarOfPortfolio, forMembers } from "./portfolio.js";
 import { checkWindowCovered, coverCheck, loadRateFiles, unreadRateFiles } from "./rate-files.js";
 import { extrasRead, matchSources, noteUnused } from "./sources.js";
-import { refuseMemberSections } from "./terms-file.js";
+import { refuseMemberSections, type TermsFile } from "./terms-file.js";
 import { type TermsOptions, termsOf, tradingOptionsOf } from "./trading-options.js";
 import { withoutUnreadColumns } from "./unread-columns.js";
 import { windowOf } from "./window.js";
@@ -39,27 +39,32 @@ export interface LoadedSources {
 }
 
 /** Loads the prices of a grid of written blueprints, and gives it its members. */
-export async function loadSources(written: Grid, options: SourceOptions): Promise<LoadedSources> {
+export async function loadSources(
+  written: Grid,
+  options: SourceOptions,
+  termsFile?: TermsFile,
+): Promise<LoadedSources> {
   const { strategy } = written;
   const { sources, universe } = strategy;
+  const { signal, onNote } = options;
   const blueprints = written.variants.map((variant) => variant.blueprint);
-  const trading = tradingOptionsOf(written, options ?? {});
+  const trading = tradingOptionsOf(written, options, termsFile);
   // Options that do not fit together are refused before any file is read.
   termsOf(written, trading, unreadRateFiles(trading));
-  const rates = await loadRateFiles(trading, { signal: options?.signal, onNote: options?.onNote });
+  const rates = await loadRateFiles(trading, { signal, onNote });
   const terms = termsOf(written, trading, rates);
-  const inputs = sourceInputs(strategy, options?.data);
+  const inputs = sourceInputs(strategy, options.data);
   const data = new Map<string, Prices>();
   let members: string[] = [];
   for (const [name, given] of inputs) {
-    const loading = { signal: options.signal, onNote: options.onNote, extraColumns: extrasRead(blueprints, name) };
+    const loading = { signal, onNote, extraColumns: extrasRead(blueprints, name) };
     const prices = withoutUnreadColumns(given, strategy, loading.extraColumns);
     const loaded = name === universe ? await loadUniverse(prices as UniverseInput, loading) : undefined;
     if (loaded) members = [...loaded.keys()];
     for (const each of loaded ?? [[name, await loadSource(prices as PriceInput, loading)] as const]) data.set(...each);
   }
-  refuseMemberSections(options.terms, members, universe);
-  noteUnused(sources, blueprints, options.onNote);
+  refuseMemberSections(termsFile, members, universe);
+  noteUnused(sources, blueprints, onNote);
   const window = windowOf(options, [...data.values()]);
   if (rates.size > 0) {
     for (const name of new Set([...members, ...blueprints.flatMap(tradedBy)])) {

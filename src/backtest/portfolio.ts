@@ -6,6 +6,7 @@ import { withMembers } from "../graph/blueprint/members.js";
 import type { Portfolio } from "../graph/blueprint/types.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { formatSpan, spanNanos } from "../time/units.js";
+import { sameBytes } from "./digest.js";
 
 /** The strategy for these members. Each variant keeps the blueprint as it was written. */
 export function forMembers(strategy: Strategy, members: readonly string[]): Strategy {
@@ -56,8 +57,7 @@ export function calendarOfPortfolio(
 
 /** The times that either has, as often as the one that has them more. */
 function unite(a: BigInt64Array, b: BigInt64Array): BigInt64Array {
-  const bytes = (times: BigInt64Array): Buffer => Buffer.from(times.buffer, times.byteOffset, times.byteLength);
-  if (a.length >= b.length && bytes(a.subarray(a.length - b.length)).equals(bytes(b))) return a;
+  if (a.length >= b.length && sameBytes(a.subarray(a.length - b.length), b)) return a;
   const all = new BigInt64Array(a.length + b.length);
   let [i, j, count] = [0, 0, 0];
   while (i < a.length || j < b.length) {

@@ -19,11 +19,12 @@ import { loadCode } from "../strategy/load-code.js";
 import type { ParamValues, Strategy, Variant } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
 import { alignBenchmark, checkCoverage } from "./benchmark.js";
-import { traded } from "./dates.js";
 import { type DataInput, loadSources, type SourceOptions } from "./load-sources.js";
 import { checkColumns, checkLabels, checkOverlap } from "./sources.js";
 import { programFor } from "./tasks/context.js";
 import type { Job, Task } from "./tasks/tasks.js";
+import { readTermsFile, type TermsFile } from "./terms-file.js";
+import { traded } from "./traded.js";
 
 export type { DataInput };
 
@@ -47,6 +48,7 @@ export class Setup {
     readonly terms: Terms,
     readonly data: ReadonlyMap<string, Prices>,
     readonly window: TimeWindow,
+    readonly termsFile: TermsFile | undefined,
     /** The timelines of the same data up to a later end, from which this one's can mostly be cut. */
     private readonly wider?: ReadonlyMap<string, Timeline>,
     /** As it was loaded. The terms hold it on the account's days. */
@@ -65,10 +67,14 @@ export class Setup {
     }
   }
 
-  static async prepare(input: StrategyInput, options: SetupOptions): Promise<Setup> {
-    const written = new Grid(loadStrategy(input, options?.nodes), options?.params);
-    const { grid, terms, data, window } = await loadSources(written, options);
-    const setup = new Setup(grid, terms, data, window);
+  static async prepare(
+    input: StrategyInput,
+    options: SetupOptions,
+    termsFile = readTermsFile(options.terms),
+  ): Promise<Setup> {
+    const written = new Grid(loadStrategy(input, options.nodes), options.params);
+    const { grid, terms, data, window } = await loadSources(written, options, termsFile);
+    const setup = new Setup(grid, terms, data, window, termsFile);
     const { benchmark, signal, onNote } = options;
     if (benchmark === undefined) return setup;
     if (setup.terms.cash === undefined)
@@ -82,7 +88,7 @@ export class Setup {
 
   private against(benchmark: Prices): Setup {
     const terms = { ...this.terms, benchmark: alignBenchmark(benchmark, traded(this)) };
-    const setup = new Setup(this.grid, terms, this.data, this.window, this.timelines, benchmark);
+    const setup = new Setup(this.grid, terms, this.data, this.window, this.termsFile, this.timelines, benchmark);
     for (const variant of setup.grid.variants) checkCoverage(setup.localJob(variant), benchmark);
     return setup;
   }
@@ -95,7 +101,15 @@ export class Setup {
   }: Partial<Pick<Setup, "window" | "grid" | "terms">>): Setup {
     const { to } = this.window;
     const endsInside = to === undefined || (window.to !== undefined && window.to <= to);
-    return new Setup(grid, terms, this.data, window, endsInside ? this.timelines : undefined, this.benchmark);
+    return new Setup(
+      grid,
+      terms,
+      this.data,
+      window,
+      this.termsFile,
+      endsInside ? this.timelines : undefined,
+      this.benchmark,
+    );
   }
 
   /** Whether any variant has a user's node. */

@@ -1,10 +1,11 @@
 // A file of trading options, so that a broker's schedule is typed once.
 
-import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { TradingOptions } from "../broker/terms.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { formatCount, LIMITS } from "../core/limits.js";
+import { isRecord } from "../core/keys.js";
+import { LIMITS } from "../core/limits.js";
+import { readSmallJson } from "../data/small-json.js";
 import { checkValue } from "../options/check.js";
 import type { Declarations } from "../options/declaration.js";
 import { TRADING } from "../options/table.js";
@@ -14,8 +15,17 @@ type Entries = Readonly<Record<string, unknown>>;
 
 const DECLARED: Declarations = TRADING;
 
-function isEntries(value: unknown): value is Entries {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+/** A file of terms as it was read. Work reads it once, so that its record holds the terms that it ran on. */
+export interface TermsFile {
+  readonly path: string;
+  /** Those at the top level. */
+  readonly general: Entries;
+  /** Each source's own, under the name that the file knows it by. */
+  readonly sections: readonly (readonly [name: string, terms: Entries])[];
+}
+
+export function readTermsFile(path: string | undefined): TermsFile | undefined {
+  return path === undefined ? undefined : parseTerms(path);
 }
 
 /**
@@ -24,25 +34,23 @@ function isEntries(value: unknown): value is Entries {
  */
 export function withTermsFile<T extends TradingOptions>(
   options: T,
-  path: string,
+  file: TermsFile,
   aliases: ReadonlyMap<string, readonly string[]>,
 ): T {
-  const file = Object.entries(readTerms(path));
-  const general = checked(Object.fromEntries(file.filter(([, value]) => !isEntries(value))), path);
-  const sections = new Map(
-    file.filter(([, value]) => isEntries(value)).map(([key, value]) => [key.toLowerCase(), value]),
-  );
+  const { path } = file;
+  const general = checked(file.general, path);
+  const sections = new Map(file.sections.map(([name, terms]) => [name.toLowerCase(), terms]));
   const bySource = Array.from(aliases, ([source, names]) => {
     const name = names.find((each) => sections.has(each.toLowerCase()));
     if (name === undefined && sections.size > 0) {
       throw new InputError(`${path} has no terms for ${names.join(" or ")}; add "${names.at(-1)}": {} to it`);
     }
-    const own = checked((sections.get(name?.toLowerCase() ?? "") ?? {}) as Entries, path, name);
+    const own = checked(sections.get(name?.toLowerCase() ?? "") ?? {}, path, name);
     return [source, { ...general, ...own }] as const;
   });
   const merged = Object.entries(DECLARED).flatMap(([name, { perSource }]) => {
     const given = Reflect.get(options, name);
-    if (given !== undefined && !isEntries(given)) return [];
+    if (given !== undefined && !isRecord(given)) return [];
     const values = bySource.flatMap(([source, terms]) => (terms[name] === undefined ? [] : [[source, terms[name]]]));
     if (values.length === 0) return [];
     return [[name, perSource ? { ...Object.fromEntries(values), ...(given as Entries) } : general[name]]];
@@ -51,21 +59,20 @@ export function withTermsFile<T extends TradingOptions>(
 }
 
 /** Members share their terms, so a section for one of them would be ignored. */
-export function refuseMemberSections(path: string | undefined, members: readonly string[], source?: string): void {
-  if (path === undefined || members.length === 0) return;
+export function refuseMemberSections(file: TermsFile | undefined, members: readonly string[], source?: string): void {
+  if (!file) return;
   const names = new Set(members.filter((name) => name !== source).map((name) => name.toLowerCase()));
-  const own = Object.entries(readTerms(path)).find(([key, value]) => isEntries(value) && names.has(key.toLowerCase()));
+  const own = file.sections.find(([name]) => names.has(name.toLowerCase()));
   if (!own) return;
   throw new InputError(
-    `${path} has terms for ${own[0]} alone, but all members share theirs; put them under "${source}", or run ${own[0]} by itself`,
+    `${file.path} has terms for ${own[0]} alone, but all members share theirs; put them under "${source}", or run ${own[0]} by itself`,
   );
 }
 
 /** The file itself, and the files of rates that any part of it names. */
 export function pathsOfTerms(path: string): string[] {
-  const terms = readTerms(path);
-  const general = Object.fromEntries(Object.entries(terms).filter(([, value]) => !isEntries(value)));
-  const parts = [general, ...Object.values(terms).filter(isEntries)];
+  const { general, sections } = parseTerms(path);
+  const parts = [general, ...sections.map(([, terms]) => terms)];
   return [path, ...parts.flatMap((part) => ratePaths(withAbsolutePaths(part, dirname(path))))];
 }
 
@@ -87,21 +94,14 @@ function checked(terms: Entries, path: string, section?: string): Entries {
   return withAbsolutePaths(terms, dirname(path));
 }
 
-function readTerms(path: string): Entries {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new InputError(`there is no file ${path}; check the path`);
-  if (stats.size > LIMITS.termsBytes) {
-    throw new InputError(
-      `${path} has ${formatCount(stats.size)} bytes; terms may have ${formatCount(LIMITS.termsBytes)}`,
-    );
-  }
-  const example = '{ "cash": 10000, "eurusd": { "pip": 0.0001, "swap": [-0.5, 0.2] } }';
-  let terms: unknown;
-  try {
-    terms = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch (error) {
-    throw new InputError(`${path} is not UTF-8 JSON (${messageOf(error)}); write it as in ${example}`);
-  }
-  if (!isEntries(terms)) throw new InputError(`${path} holds no terms; write it as in ${example}`);
-  return terms;
+function parseTerms(path: string): TermsFile {
+  const remedy = 'write it as in { "cash": 10000, "eurusd": { "pip": 0.0001, "swap": [-0.5, 0.2] } }';
+  const terms = readSmallJson(path, { holding: "terms", mostBytes: LIMITS.termsBytes, remedy });
+  if (!isRecord(terms)) throw new InputError(`${path} holds no terms; ${remedy}`);
+  const entries = Object.entries(terms);
+  return {
+    path,
+    general: Object.fromEntries(entries.filter(([, value]) => !isRecord(value))),
+    sections: entries.filter((entry): entry is [string, Entries] => isRecord(entry[1])),
+  };
 }

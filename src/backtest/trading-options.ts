@@ -1,10 +1,10 @@
 import { parse } from "node:path";
-import { tradedBy } from "../broker/compile.js";
 import { type RateFiles, resolveTerms, type Terms, type TradingOptions } from "../broker/terms.js";
 import { isPriceInput, type PriceFile } from "../data/load.js";
 import type { Grid } from "../grid/grid.js";
 import { withAbsolutePaths } from "./rate-files.js";
-import { withTermsFile } from "./terms-file.js";
+import { type TermsFile, withTermsFile } from "./terms-file.js";
+import { tradedIn } from "./traded.js";
 
 export interface TermsOptions extends TradingOptions {
   /** A JSON file of trading options, which those given here override. */
@@ -12,25 +12,25 @@ export interface TermsOptions extends TradingOptions {
 }
 
 /** The trading options in full, as a record keeps them: with those of the file of terms, and with absolute paths. */
-export function tradingOptionsOf<T extends TermsOptions & { readonly data?: unknown }>(grid: Grid, options: T): T {
-  if (options.terms === undefined) return withAbsolutePaths(options);
+export function tradingOptionsOf<T extends TradingOptions & { readonly data?: unknown }>(
+  grid: Grid,
+  options: T,
+  file: TermsFile | undefined,
+): T {
+  if (!file) return withAbsolutePaths(options);
   const { sources, universe } = grid.strategy;
   const traded = tradedIn(grid);
   const inputs = isPriceInput(options.data) ? { [sources[0]]: options.data } : (options.data ?? {});
   const aliases = sources
     .filter((source) => source === universe || traded.includes(source))
     .map((source) => [source, [source, ...namesOf(Reflect.get(inputs, source))]] as const);
-  return withTermsFile(withAbsolutePaths(options), options.terms, new Map(aliases));
+  return withTermsFile(withAbsolutePaths(options), file, new Map(aliases));
 }
 
 /** What a broker's schedule may call a source: its symbol, or its file's name. */
 function namesOf(input: unknown): string[] {
   const { path, symbol }: Partial<PriceFile> = typeof input === "string" ? { path: input } : (input ?? {});
   return [symbol, path && parse(path.replace(/\.(gz|zip)$/i, "")).name].filter((name) => typeof name === "string");
-}
-
-function tradedIn({ variants }: Grid): string[] {
-  return [...new Set(variants.flatMap(({ blueprint }) => tradedBy(blueprint)))];
 }
 
 /** For a grid of written blueprints. */

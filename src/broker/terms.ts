@@ -1,5 +1,6 @@
 import { addDecimal } from "../core/decimal.js";
 import { InputError } from "../core/errors.js";
+import { isRecord } from "../core/keys.js";
 import { readCost, readRate, readSwap } from "../options/carry-types.js";
 import { checkNeeds } from "../options/check.js";
 import type { OptionsOf, ValueOf } from "../options/declaration.js";
@@ -136,7 +137,7 @@ function checkSourceNames(options: TradingOptions, sources: readonly string[]): 
   const known = new Set(sources);
   for (const name of NAMES) {
     const value = options[name];
-    const unknown = isBySource(value) ? Object.keys(value).find((source) => !known.has(source)) : undefined;
+    const unknown = isRecord(value) ? Object.keys(value).find((source) => !known.has(source)) : undefined;
     if (unknown !== undefined)
       throw new InputError(
         `${optionText(name)} names the source ${unknown}, but the sources are ${sources.join(", ")}`,
@@ -146,12 +147,8 @@ function checkSourceNames(options: TradingOptions, sources: readonly string[]): 
 
 function optionsFor(source: string, options: TradingOptions): SourceOptions {
   const own = (value: TradingOptions[keyof TradingOptions]): unknown =>
-    !isBySource(value) ? value : Object.hasOwn(value, source) ? value[source] : undefined;
+    !isRecord(value) ? value : Object.hasOwn(value, source) ? value[source] : undefined;
   return Object.fromEntries(NAMES.map((name) => [name, own(options[name])]));
-}
-
-function isBySource(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function sourceTerms(options: SourceOptions, files: RateFiles): SourceTerms {

@@ -4,9 +4,10 @@ import { coverCheck, loadRateFiles, unreadRateFiles } from "../backtest/rate-fil
 import { onlySet } from "../backtest/run.js";
 import type { SetupOptions } from "../backtest/setup.js";
 import { checkColumns, fieldsRead, matchSources, noteUnused } from "../backtest/sources.js";
-import { refuseMemberSections } from "../backtest/terms-file.js";
+import { readTermsFile, refuseMemberSections } from "../backtest/terms-file.js";
 import { termsOf, tradingOptionsOf } from "../backtest/trading-options.js";
 import { parseBound } from "../backtest/window.js";
+import { hasSeveralClocks } from "../broker/builds.js";
 import { tradedBy } from "../broker/compile.js";
 import { type RateFiles, type Terms, withMemberTerms } from "../broker/terms.js";
 import { isExtraField } from "../core/definition.js";
@@ -46,15 +47,16 @@ export function follow(strategy: StrategyInput, options: FollowOptions): Followi
   if ((options as Partial<SetupOptions>).to !== undefined) {
     throw new InputError("a live feed has no `to`; end the feed, or break out of the loop");
   }
-  const trading = tradingOptionsOf(written, options);
-  refuseMemberSections(options.terms, members, universe);
+  const termsFile = readTermsFile(options.terms);
+  const trading = tradingOptionsOf(written, options, termsFile);
+  refuseMemberSections(termsFile, members, universe);
   const unread = unreadRateFiles(trading);
   const termsWith = (files: RateFiles): Terms => withMemberTerms(termsOf(written, trading, files), universe, members);
   const { rows, variants } = onlySet({ grid, terms: termsWith(unread) });
   const variant = grid.variants[variants[0]];
   const { blueprint } = variant;
   const fields = fieldsRead(blueprint);
-  const merged = blueprint.sources.length + blueprint.frames.length > 1;
+  const merged = hasSeveralClocks(blueprint);
   const sources = feeds.map(
     ([name, feed]) =>
       new LiveSource(name, feed, {

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { refuseUnknownKeys } from "../core/keys.js";
+import { isRecord, refuseUnknownKeys } from "../core/keys.js";
 import type { Declaration, Declarations } from "./declaration.js";
 import { optionText } from "./spelling.js";
 import { type OptionName, SHARED } from "./table.js";
@@ -24,7 +24,7 @@ export function checkOptions<T extends object, Own extends Declarations = Record
   );
   for (const [name, declaration] of Object.entries(known)) {
     const value = Reflect.get(given, name);
-    const isBySource = declaration.perSource && typeof value === "object" && value !== null && !Array.isArray(value);
+    const isBySource = declaration.perSource && isRecord(value);
     for (const each of isBySource ? Object.values(value) : [value])
       if (each !== undefined || (own && name in own && declaration.required)) checkValue(name, declaration, each);
   }

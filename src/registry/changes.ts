@@ -1,6 +1,7 @@
 import { digestOf } from "../backtest/digest.js";
 import { formatCount } from "../core/limits.js";
-import type { RecordedData, Request } from "./request.js";
+import type { RecordedData } from "./recorded-data.js";
+import type { Request } from "./request.js";
 
 /** One way in which two records differ, or a record and the present. Null stands for "not there". */
 export interface Change {

@@ -1,18 +1,13 @@
 import { createHash } from "node:crypto";
-import { resolve } from "node:path";
 import { bytesOf, digestOf } from "../backtest/digest.js";
-import { type EachSetup, isEach } from "../backtest/each.js";
+import { isEach } from "../backtest/each.js";
 import { hasLevels } from "../backtest/levels.js";
 import type { Setup, SetupOptions } from "../backtest/setup.js";
 import { tradingOptionsOf } from "../backtest/trading-options.js";
 import { type Versions, versions } from "../backtest/versions.js";
 import type { Terms } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
-import type { Prices } from "../core/prices.js";
-import { STANDARD_INPUT } from "../data/files.js";
-import { isPriceInput, type PriceFile, type PriceInput } from "../data/load.js";
-import type { UniverseInput } from "../data/universe.js";
-import { membersOf } from "../graph/blueprint/members.js";
+import type { PriceInput } from "../data/load.js";
 import type { Blueprint, ParamValue } from "../graph/blueprint/types.js";
 import type { Costs } from "../grid/costs.js";
 import type { SetList } from "../grid/list.js";
@@ -24,8 +19,8 @@ import { openingSegments, type Search } from "../search/search.js";
 import type { Code } from "../strategy/code.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
-import { formatSpan } from "../time/units.js";
 import { blueprintsOf } from "./blueprints.js";
+import { type RecordedData, recordData, recordPrices } from "./recorded-data.js";
 import { noted } from "./recorded-rank.js";
 import type { Entry } from "./store/store.js";
 
@@ -61,18 +56,6 @@ export interface Request {
   readonly versions: Versions;
 }
 
-export interface RecordedData {
-  /** With an absolute path. Absent for arrays. */
-  readonly file?: PriceFile;
-  /** Of the loaded columns and the bar length, so that the same prices in another file match. */
-  readonly hash: string;
-  /** For a universe: the start of each member's hash, so that a change can be named. */
-  readonly members?: Readonly<Record<string, string>>;
-  readonly rows: number;
-  readonly first: string;
-  readonly last: string;
-}
-
 /** What a record keeps of a result, as plain JSON. Each kind adds its own. */
 export interface Outcome {
   readonly digest: string;
@@ -99,9 +82,8 @@ export function requestOf<Options extends SetupOptions>(
   kind: RequestKind<Options>,
   { setup, sets, options }: Work<Options>,
 ): Request {
-  const { name, params, origin, sources } = setup.grid.strategy;
+  const { name, params, origin } = setup.grid.strategy;
   const { blueprints, complete } = blueprintsOf(setup.grid);
-  const inputs = isPriceInput(options.data) ? { [sources[0]]: options.data } : options.data;
   const { from, to } = setup.window;
   const kept = recordedNames(TRADING, TIMEOUT, kind.settings);
   const request: Request = {
@@ -114,9 +96,7 @@ export function requestOf<Options extends SetupOptions>(
       standalone: complete && !setup.hasUserNodes,
       setsHash: complete ? undefined : hashSets(sets),
     },
-    data: Object.fromEntries(
-      sources.map((source) => [source, (isEach(setup) ? recordEach : recordSource)(setup, source, inputs[source])]),
-    ),
+    data: recordData(setup, options.data),
     rates: hashRates(setup.terms),
     benchmark: setup.benchmark && recordPrices(setup.benchmark, options.benchmark as PriceInput),
     params: Object.fromEntries(
@@ -130,7 +110,7 @@ export function requestOf<Options extends SetupOptions>(
       from: from === undefined ? undefined : formatTime(from),
       to: to === undefined ? undefined : formatTime(to),
       ...Object.fromEntries(
-        Object.entries(tradingOptionsOf(setup.grid, options))
+        Object.entries(tradingOptionsOf(setup.grid, options, setup.termsFile))
           .filter(([key]) => kept.includes(key))
           .map(([key, value]) => [key, noted(value)]),
       ),
@@ -193,43 +173,4 @@ function hashSets(sets: Search): string {
   const hash = createHash("sha256");
   for (const { rows } of openingSegments(sets)) hash.update(bytesOf(rows));
   return hash.digest("hex");
-}
-
-/** A universe is recorded as its calendar, with a hash of every member's name and prices. */
-function recordSource({ data, grid }: Setup, source: string, input: PriceInput | UniverseInput): RecordedData {
-  const recorded = recordPrices(data.get(source) as Prices, input);
-  if (source !== grid.strategy.universe) return recorded;
-  const hashes = membersOf(grid.variants[0].blueprint).map((name) => [name, hashOf(data.get(name) as Prices)]);
-  const members = Object.fromEntries(hashes.map(([name, hash]) => [name, hash.slice(0, 16)]));
-  return { ...recorded, hash: digestOf(JSON.stringify(hashes)), members };
-}
-
-function recordPrices(prices: Prices, input: PriceInput | UniverseInput): RecordedData {
-  const { time } = prices;
-  const file = typeof input === "string" ? { path: input } : isPriceInput(input) && "path" in input ? input : undefined;
-  return {
-    file: file && { ...file, path: file.path === STANDARD_INPUT ? file.path : resolve(file.path) },
-    hash: hashOf(prices),
-    rows: time.length,
-    first: formatTime(time[0]),
-    last: formatTime(time[time.length - 1]),
-  };
-}
-
-/** The members that were run, as one source. */
-function recordEach(setup: Setup, source: string, input: PriceInput | UniverseInput): RecordedData {
-  const { each } = setup as EachSetup;
-  const members = Array.from(each.values(), (member) => recordSource(member, source, input));
-  return {
-    file: members[0].file,
-    hash: digestOf(JSON.stringify([[...each.keys()], members.map(({ hash }) => hash)])),
-    rows: members.reduce((sum, { rows }) => sum + rows, 0),
-    first: members.map(({ first }) => first).sort()[0],
-    last: members.map(({ last }) => last).sort()[members.length - 1],
-  };
-}
-
-function hashOf({ kind, time, columns, barLength, labels }: Prices): string {
-  const fields = Object.entries(columns).sort(([a], [b]) => (a < b ? -1 : 1));
-  return digestOf([kind, formatSpan(barLength), labels].join(), time, ...fields.flat());
 }

@@ -1,9 +1,10 @@
-import { daysOfMarks, shownZones, traded } from "../backtest/dates.js";
+import { daysOfMarks, shownZones } from "../backtest/dates.js";
 import { FILL_SCHEMA, type Fill } from "../backtest/fills.js";
 import { riskFreeOn } from "../backtest/risk-free.js";
 import type { Equity, RunOutcome } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
 import type { Trace } from "../backtest/tasks/tasks.js";
+import { traded } from "../backtest/traded.js";
 import { type Trade, tradeSchema } from "../backtest/trades.js";
 import { paysCarry } from "../broker/carry/paid.js";
 import { addDecimal } from "../core/decimal.js";

@@ -1,7 +1,8 @@
-import { daysOfMarks, traded } from "../backtest/dates.js";
+import { daysOfMarks } from "../backtest/dates.js";
 import { riskFreeOn } from "../backtest/risk-free.js";
 import type { Equity } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
+import { traded } from "../backtest/traded.js";
 import type { DailyResults } from "../metrics/bootstrap.js";
 import { daysAYear } from "../metrics/metrics.js";
 import { overhangBefore } from "../metrics/overhang.js";

@@ -1,7 +1,8 @@
 import { returnsOn } from "../backtest/benchmark.js";
-import { daysOfMarks, traded } from "../backtest/dates.js";
+import { daysOfMarks } from "../backtest/dates.js";
 import { riskFreeOn } from "../backtest/risk-free.js";
 import type { Equity } from "../backtest/run.js";
+import { traded } from "../backtest/traded.js";
 import { gainOf } from "../backtest/trades.js";
 import { Figure } from "../broker/assembly/protocol.js";
 import { rateAt } from "../broker/carry/rates.js";

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { refuseUnknownKeys } from "../core/keys.js";
+import { isRecord, refuseUnknownKeys } from "../core/keys.js";
 import type { ParamRange, ParamValue } from "../graph/blueprint/types.js";
 import { asNumber, describe, Param, type PlainParams } from "../graph/streams/handles.js";
 import type * as typed from "../graph/streams/types.js";
@@ -35,8 +35,7 @@ export function real(defaultValue: number, range?: ParamRange): NumberSpec {
 function checkedRange(type: NumberSpec["type"], range: ParamRange | undefined): Pick<NumberSpec, "range"> {
   if (range === undefined) return {};
   const example = `write ${type}(10, { min: 2, max: 100, step: 2 })`;
-  if (typeof range === "object" && range !== null && !Array.isArray(range))
-    refuseUnknownKeys(range, ["min", "max", "step"], "bound", example);
+  if (isRecord(range)) refuseUnknownKeys(range, ["min", "max", "step"], "bound", example);
   const { min, max, step } = { ...range };
   const fits = type === "int" ? Number.isSafeInteger : Number.isFinite;
   if (![min, max, step ?? 1].every(fits))

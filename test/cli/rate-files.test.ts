@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { equalWeight, follow, gt, run, strategy } from "aura-sim";
+import { equalWeight, follow, gt, run, show, strategy, sweep } from "aura-sim";
 import { describe, expect, test } from "vitest";
 import { aura, auraJson, folder } from "../support/cli.js";
 import { reference } from "../support/reference-data.js";
@@ -144,6 +144,26 @@ describe("terms", () => {
     const plain = runs(shared, { cash: 1000, fee: 3 });
     for (const [i, each] of runs(shared).entries()) expect(await each()).toEqual(await plain[i]());
     for (const each of runs(setUp({ all: {}, AAA: { fee: 3 } }))) await expect(each()).rejects.toThrow("AAA alone");
+  });
+
+  test.each([
+    ["a run", run, (root) => ({ data: join(root, "eurusd.csv") })],
+    ["a sweep at several costs", sweep, (root) => ({ data: join(root, "eurusd.csv"), commission: [0, 0.001] })],
+    ["a sweep over each member", sweep, (root) => ({ each: join(root, "all") })],
+  ])("%s records the terms that it ran on, though their file is edited meanwhile", async (_, work, inputs) => {
+    const { root, terms } = setUp({ cash: 1000 });
+    // `where` is asked once the prices are loaded, and before the record is written.
+    const where = () => {
+      writeFileSync(terms, '{ "cash": 5 }');
+      return true;
+    };
+    const store = join(root, ".aura");
+    const { id } = await work(strategy({ name: "hold", where, build: () => ({ target: 1 }) }), {
+      ...inputs(root),
+      terms,
+      store,
+    });
+    expect((await show(id, { store })).request.options.cash).toBe(1000);
   });
 
   test("an output replaces neither the terms nor any rates", async () => {
