@@ -32,9 +32,11 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   members: "Members of a universe",
   fileRows: "Rows in the files of one source",
   leadingLines: "Lines before a file's first price",
-  unpackedBytes: "Bytes that a gzip, zip or Parquet file unpacks to",
-  packingRatio: "Times its own size that a gzip or zip file unpacks to, past the first 8 MiB",
-  bufferedBytes: "Bytes of zip or Parquet that come through a pipe or an archive",
+  unpackedBytes: "Bytes that a compressed file unpacks to",
+  packingRatio: "Times its own size that a gzip, zstd, zip, Arrow or xlsx file unpacks to, past the first 8 MiB",
+  bufferedBytes: "Bytes of Arrow, and of zip or Parquet that come through a pipe or an archive",
+  documentBytes: "Bytes of an unpacked workbook, or of JSON that is not JSON Lines",
+  sheetCells: "Cells in a workbook, with the empty ones among them",
 };
 
 export function limitsPage(): string {

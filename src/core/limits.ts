@@ -33,6 +33,8 @@ export const LIMITS = {
   unpackedBytes: 32 * 1024 * 1024 * 1024,
   packingRatio: 200,
   bufferedBytes: 1024 * 1024 * 1024,
+  documentBytes: 256 * 1024 * 1024,
+  sheetCells: 32_000_000,
 } as const;
 
 export function formatCount(count: number | bigint): string {

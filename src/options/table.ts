@@ -97,6 +97,17 @@ export const READING = {
     help: "the encoding of text, such as gbk or windows-1252 (default UTF-8)",
   },
   decimal: { type: oneOf("point", "comma"), perSource: true, help: "the decimal mark" },
+  table: {
+    type: text("name"),
+    perSource: true,
+    mayHoldEquals: true,
+    help: "which sheet of a workbook, or key of a JSON file, holds the prices",
+  },
+  priceDivisor: {
+    type: positive("number"),
+    perSource: true,
+    help: "divide the file's prices by this, such as 10000 for ten-thousandths",
+  },
   symbol: {
     type: text("symbol"),
     perSource: true,
