@@ -118,8 +118,9 @@ export class Broker implements Behaviour {
   eval(ctx: Ctx): void {
     const { exports, transfer } = this.select();
     const { roles, instruments, holdings } = this.wiring;
+    const { freshCount } = ctx;
     if (this.hasHadBar) {
-      for (let i = 0; i < ctx.freshCount; i++) {
+      for (let i = 0; i < freshCount; i++) {
         const input = roles[ctx.freshSlot(i)];
         if (input.role === "bar") this.takeBar(ctx, input.index);
       }
@@ -132,7 +133,7 @@ export class Broker implements Behaviour {
     }
     if (this.carry) scheduleAll(this.wiring.core, this.carry.take());
     if (this.hasRow) exports.settle(ctx.cycle);
-    for (let i = 0; i < ctx.freshCount; i++) {
+    for (let i = 0; i < freshCount; i++) {
       const input = roles[ctx.freshSlot(i)];
       if (input.role !== "holdings") continue;
       exports.writeHoldings(input.index, holdings);
@@ -156,7 +157,7 @@ export class Broker implements Behaviour {
     const { exports, transfer } = this.select();
     // First, since a rule counts only inside the window.
     if (ctx.fresh(this.wiring.start)) exports.startWindow();
-    for (let i = 0; i < ctx.freshCount; i++) {
+    for (let i = 0, count = ctx.freshCount; i < count; i++) {
       const input = this.wiring.roles[ctx.freshSlot(i)];
       if (input.role !== "signal") continue;
       transfer[0] = ctx.f64(input.slot);

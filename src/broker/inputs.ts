@@ -103,7 +103,7 @@ export class BrokerInputs {
     if (!blueprint.script) return;
     const definition = catalog.get(blueprint.script.type) as NodeDefinition;
     this.script = wireScript(blueprint, definition, lowering, market, (name, term, timing) =>
-      this.input(name, term, timing, { role: "price" }),
+      this.input(name, term, { ...timing, listed: true }, { role: "price" }),
     );
     this.args.push(...columnsOf(blueprint).map((_, column) => parameter(column)));
   }
@@ -199,7 +199,7 @@ export class BrokerInputs {
   private input(name: string, term: Term, timing: Partial<InputSpec>, role: InputRole): number {
     this.names.push(name);
     this.roles.push(role);
-    this.specs.push({ kind: "f64", lookback: 1, ...timing });
+    this.specs.push({ kind: "f64", lookback: 1, listed: "index" in role, ...timing });
     return this.terms.push(term) - 1;
   }
 }

@@ -2,6 +2,7 @@ import { InputError, KindMismatch } from "./errors.js";
 import type { Reader } from "./fresh-slots.js";
 import { formatCount, LIMITS } from "./limits.js";
 import { isWide, type ScalarKind, type ScalarTypes, within64Bits } from "./scalar.js";
+import { addAll, type Members } from "./worklist.js";
 
 const NO_NUMBERS = new Float64Array(0);
 const NO_BIGINTS = new BigInt64Array(0);
@@ -20,6 +21,8 @@ export class Column<K extends ScalarKind = ScalarKind> {
   stamp = -1;
   /** @internal */
   readers: Reader | undefined = undefined;
+  /** @internal The nodes that it wakes. */
+  wakes: Members | undefined = undefined;
   private head = 0;
   private readonly numbers: Float64Array;
   private readonly bigints: BigInt64Array;
@@ -83,6 +86,7 @@ export class Column<K extends ScalarKind = ScalarKind> {
 
   /** @internal */
   notifyReaders(): void {
+    addAll(this.wakes);
     for (let reader = this.readers; reader !== undefined; reader = reader.next)
       reader.fresh.add(reader.slot, this.stamp);
   }

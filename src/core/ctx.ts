@@ -48,7 +48,7 @@ export class Ctx {
     return this.#inputs[slot].stamp === this.#clock.cycle;
   }
 
-  /** @internal How many inputs have emitted so far in this cycle. It is kept only for a node that has `after`. */
+  /** @internal How many `listed` inputs have emitted so far in this cycle. */
   get freshCount(): number {
     return this.#fresh.countAt(this.#clock.cycle);
   }
@@ -108,6 +108,11 @@ export class Ctx {
 
   emitTimestamp(value: Timestamp, output = 0): void {
     this.#claim(output, "timestamp").push(BigInt(value));
+  }
+
+  /** @internal Whether it has emitted since `notifyReaders`. */
+  get hasEmitted(): boolean {
+    return this.#emittedCount > 0;
   }
 
   /**

@@ -1,5 +1,3 @@
-import type { Worklist } from "./worklist.js";
-
 /** One entry in a column's linked list of readers. */
 export interface Reader {
   readonly fresh: FreshSlots;
@@ -14,14 +12,12 @@ export class FreshSlots {
   private count = 0;
   private cycle = -1;
 
-  /** The first emission of each cycle adds `member` to the worklist. */
-  constructor(
-    columns: readonly { readers: Reader | undefined }[],
-    private readonly worklist?: Worklist,
-    private readonly member = 0,
-  ) {
+  /** A slot that has no column is never listed. */
+  constructor(columns: readonly ({ readers: Reader | undefined } | undefined)[]) {
     this.slots = new Array(columns.length).fill(0);
-    for (const [slot, column] of columns.entries()) column.readers = { fresh: this, slot, next: column.readers };
+    for (const [slot, column] of columns.entries()) {
+      if (column) column.readers = { fresh: this, slot, next: column.readers };
+    }
   }
 
   countAt(cycle: number): number {
@@ -32,7 +28,6 @@ export class FreshSlots {
     if (this.cycle !== cycle) {
       this.cycle = cycle;
       this.count = 0;
-      this.worklist?.add(this.member);
     }
     this.slots[this.count++] = slot;
   }

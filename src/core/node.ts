@@ -10,6 +10,8 @@ export interface InputSpec {
   readonly optional?: boolean;
   /** Read in `after`, once the cycle's values are settled. Only such an input may close a loop. */
   readonly late?: boolean;
+  /** @internal `ctx.freshSlot` lists it, so that a node of many inputs need not ask about each. */
+  readonly listed?: boolean;
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Clock } from "../core/ctx.js";
 import { Worklist } from "../core/worklist.js";
 import type { Plan } from "../graph/plan.js";
 import { NodeFailure } from "./node-failure.js";
-import { type Instance, ScheduledNode } from "./scheduled-node.js";
+import { type Instance, ScheduledNode, type Worklists } from "./scheduled-node.js";
 
 /**
  * Nodes joined by columns and stepped a cycle at a time. This is what a graph means: the Sim interprets the
@@ -11,7 +11,7 @@ import { type Instance, ScheduledNode } from "./scheduled-node.js";
  *
  * An emission puts its readers on a worklist, so a cycle visits only the nodes that have a fresh input.
  */
-export class Interpreter implements Clock {
+export class Interpreter implements Clock, Worklists {
   /** The cycle now running, or about to. */
   cycle = 0;
   /** Whether the next cycle must be stepped even if nothing arrives in it. */
@@ -20,9 +20,8 @@ export class Interpreter implements Clock {
   readonly nodes: readonly ScheduledNode[];
   /** By wire: every one that a member reads or writes, and the `extra` ones. */
   private readonly columns = new Map<number, Column>();
-  /** The positions in `nodes` of those that may have to run `eval`, and `after`. */
-  private readonly toEvaluate: Worklist;
-  private readonly toFinish: Worklist;
+  readonly toEvaluate: Worklist;
+  readonly toFinish: Worklist;
 
   constructor(plan: Plan, members: readonly number[], instances: readonly Instance[], extra: readonly number[] = []) {
     const depths = new Map(extra.map((wire) => [wire, 1]));
@@ -41,7 +40,7 @@ export class Interpreter implements Clock {
     this.nodes = members.map((node, position) => {
       const planned = plan.nodes[node];
       const wiring = { inputs: columns(planned.inputs), outputs: columns(planned.outputs) };
-      return new ScheduledNode(instances[position], planned, wiring, this, this.toEvaluate, position);
+      return new ScheduledNode(instances[position], planned, wiring, this, this, position);
     });
     for (const [position, node] of this.nodes.entries()) if (node.due) this.visitNextCycle(position);
   }
@@ -56,22 +55,16 @@ export class Interpreter implements Clock {
     let node = nodes[0];
     this.due = false;
     try {
-      for (let at = toEvaluate.take(0); at >= 0; at = toEvaluate.take(at + 1)) {
+      for (let at = toEvaluate.take(); at >= 0; at = toEvaluate.take()) {
         node = nodes[at];
-        if (node.fires()) {
-          node.evaluate.call(node.behaviour, node.ctx);
-          node.ctx.notifyReaders();
-        }
+        if (!node.fires()) continue;
+        node.evaluate.call(node.behaviour, node.ctx);
+        node.ctx.notifyReaders();
         if (node.hasAfter) toFinish.add(at);
       }
-      // What is left was reached through a late input, after its turn to evaluate.
-      for (let at = toEvaluate.take(0); at >= 0; at = toEvaluate.take(at + 1)) {
-        if (nodes[at].hasAfter) toFinish.add(at);
-      }
-      for (let at = toFinish.take(0); at >= 0; at = toFinish.take(at + 1)) {
+      for (let at = toFinish.take(); at >= 0; at = toFinish.take()) {
         node = nodes[at];
         node.finish();
-        node.ctx.notifyReaders();
         if (node.due) this.visitNextCycle(at);
       }
     } catch (error) {

@@ -98,15 +98,15 @@ export class Player {
   /** Runs until `end` cycles have passed. `onCycle` is called after each. */
   playTo(end: number, onCycle?: (cycle: number) => void): void {
     const { sim, cursors, queue } = this;
-    while (sim.cycle < end) {
-      while (queue.size > 0 && cursors[queue.top].cycle === sim.cycle) {
+    for (let { cycle } = sim; cycle < end; cycle++) {
+      while (queue.size > 0 && cursors[queue.top].cycle === cycle) {
         const cursor = cursors[queue.top];
         cursor.pushRow();
         if (cursor.cycle === NEVER) queue.pop();
         else queue.postponeTop(cursor.cycle);
       }
       sim.step();
-      onCycle?.(sim.cycle - 1);
+      onCycle?.(cycle);
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { Column } from "../core/column.js";
 import { type Clock, Ctx } from "../core/ctx.js";
+import { RunError } from "../core/errors.js";
 import { FreshSlots } from "../core/fresh-slots.js";
 import type { Behaviour } from "../core/node.js";
 import type { Worklist } from "../core/worklist.js";
@@ -13,9 +14,11 @@ export interface Instance {
   readonly lookbacks: readonly number[];
 }
 
-/** What a fresh input asks of its node: `eval`, or `after`. A quiet input asks for neither. */
-const WAKES = 1;
-const LATE = 2;
+/** The positions of the nodes that have been woken, and of those that must run `after`. */
+export interface Worklists {
+  readonly toEvaluate: Worklist;
+  readonly toFinish: Worklist;
+}
 
 /** One node and the rule for when it runs. */
 export class ScheduledNode {
@@ -27,15 +30,14 @@ export class ScheduledNode {
   readonly hasAfter: boolean;
   /** A node that has no wakers runs in the first cycle, and in the one after a late input has emitted. */
   due: boolean;
-  private ranAt = -1;
-  /** Whether a fresh waker is all that it needs from now on. */
+  /** Whether being woken is all that it needs from now on. */
   private steady = false;
   /** Whether any input wakes it, as holds for an `early` node until one of its wakers has. */
   private wakesOnAny: boolean;
   private readonly all: boolean;
-  private readonly fresh: FreshSlots;
-  /** By slot: WAKES, LATE or 0. */
-  private readonly roles: number[];
+  /** Whether it is also put on the worklist by inputs that are not its wakers. */
+  private readonly hearsQuiet: boolean;
+  private readonly late: Column[];
   private readonly wakers: Column[];
   /** The required inputs that have not been seen to have a value. */
   private readonly awaited: Column[];
@@ -45,59 +47,55 @@ export class ScheduledNode {
     { schema, wakers }: PlannedNode,
     { inputs, outputs }: { inputs: Column[]; outputs: Column[] },
     private readonly clock: Clock,
-    worklist: Worklist,
+    { toEvaluate, toFinish }: Worklists,
     position: number,
   ) {
     this.label = label;
     this.behaviour = behaviour;
     this.evaluate = behaviour.eval;
     this.hasAfter = Boolean(behaviour.after);
-    this.fresh = new FreshSlots(inputs, worklist, position);
-    this.ctx = new Ctx(inputs, lookbacks, outputs, clock, this.fresh);
+    const listed = new FreshSlots(schema.inputs.map((input, slot) => (input.listed ? inputs[slot] : undefined)));
+    this.ctx = new Ctx(inputs, lookbacks, outputs, clock, listed);
     this.all = schema.firing === "all";
     this.wakesOnAny = schema.firing === "early";
-    this.roles = schema.inputs.map((input) => (input.late ? LATE : 0));
-    for (const slot of wakers) this.roles[slot] = WAKES;
     this.wakers = wakers.map((slot) => inputs[slot]);
+    this.late = inputs.filter((_, slot) => schema.inputs[slot].late);
     this.awaited = inputs.filter((_, slot) => {
       const { optional, late } = schema.inputs[slot];
       return !(this.wakesOnAny || schema.clocked || optional || late);
     });
     this.due = wakers.length === 0;
+
+    const heard = this.wakesOnAny ? inputs.filter((_, slot) => !schema.inputs[slot].late) : this.wakers;
+    this.hearsQuiet = heard.length > wakers.length;
+    for (const column of heard) column.wakes = toEvaluate.join(column.wakes, position);
+    if (this.hasAfter) for (const column of this.late) column.wakes = toFinish.join(column.wakes, position);
   }
 
-  /** Whether the node runs in this cycle. Ask at most once a cycle. */
+  /** Whether the node runs in this cycle, given that it is on the worklist. Ask at most once a cycle. */
   fires(): boolean {
-    if (this.hasFresh(WAKES) || this.due) return this.wake();
-    return this.wakesOnAny && this.fresh.countAt(this.clock.cycle) > 0;
+    return this.steady || this.ready();
   }
 
-  /** Ends the cycle for a node that has `after`. */
+  /** Ends the cycle for a node that has `after`, if it has run or a late input has emitted. */
   finish(): void {
-    if (this.wakers.length === 0) this.due = this.hasFresh(LATE);
-    if (this.ranAt === this.clock.cycle || this.hasFresh(LATE)) this.behaviour.after?.(this.ctx);
-  }
-
-  private wake(): boolean {
-    this.due = false;
-    if (!this.steady && !this.ready()) return false;
-    this.ranAt = this.clock.cycle;
-    return true;
-  }
-
-  private hasFresh(role: number): boolean {
-    const { fresh, roles } = this;
-    const count = fresh.countAt(this.clock.cycle);
-    for (let i = 0; i < count; i++) if (roles[fresh.slots[i]] === role) return true;
-    return false;
+    if (this.wakers.length === 0) this.due = this.anyFresh(this.late);
+    this.behaviour.after?.(this.ctx);
+    if (this.ctx.hasEmitted) throw new RunError("after must not emit; keep the value, and emit it in the next eval");
   }
 
   private ready(): boolean {
     const { awaited, wakers } = this;
+    if (this.hearsQuiet && !this.anyFresh(wakers)) return this.wakesOnAny;
     for (; awaited.length > 0; awaited.pop()) if (awaited[awaited.length - 1].runCount === 0) return false;
     this.wakesOnAny = false;
-    this.steady = !this.all;
+    this.steady = !this.all && !this.hearsQuiet;
     if (this.all) for (let i = 0; i < wakers.length; i++) if (wakers[i].stamp !== this.clock.cycle) return false;
     return true;
+  }
+
+  private anyFresh(columns: readonly Column[]): boolean {
+    for (let i = 0; i < columns.length; i++) if (columns[i].stamp === this.clock.cycle) return true;
+    return false;
   }
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Worklist } from "../../src/core/worklist.js";
+import { addAll, Worklist } from "../../src/core/worklist.js";
 import { BlockBounds } from "../../src/engine/block/block-bounds.js";
 import { bySchedule } from "../../src/engine/feed.js";
 import { Sim } from "../../src/engine/sim.js";
@@ -15,17 +15,21 @@ const schemaOf = (inputs, spec = {}) => ({
 
 test("a worklist gives its members in order, each once", () => {
   fc.assert(
-    fc.property(fc.array(fc.nat(4999)), fc.nat(5000), (members, from) => {
+    fc.property(fc.array(fc.nat(4999)), fc.array(fc.nat(4999)), fc.nat(4999), (members, joined, later) => {
       const worklist = new Worklist(5000);
-      for (const member of members) worklist.add(member);
-      const drain = (start) => {
+      const list = joined.reduce((rest, member) => worklist.join(rest, member), undefined);
+      const all = [...members, ...joined];
+      const sorted = [...new Set(all.some((member) => member < later) ? [...all, later] : all)].sort((a, b) => a - b);
+      for (const _ of range(2)) {
+        for (const member of members) worklist.add(member);
+        addAll(list);
         const taken = [];
-        for (let at = worklist.take(start); at >= 0; at = worklist.take(at + 1)) taken.push(at);
-        return taken;
-      };
-      const sorted = [...new Set(members)].sort((a, b) => a - b);
-      expect(drain(from)).toEqual(sorted.filter((member) => member >= from));
-      expect(drain(0)).toEqual(sorted.filter((member) => member < from));
+        for (let at = worklist.take(); at >= 0; at = worklist.take()) {
+          taken.push(at);
+          if (at < later) worklist.add(later);
+        }
+        expect(taken).toEqual(sorted);
+      }
     }),
   );
 });
@@ -41,13 +45,16 @@ test("the merge's queue tells apart times that differ by a nanosecond", () => {
   );
 });
 
-test("a node is told its fresh slots: the prompt ones in eval, and all of them in after", () => {
+test("a node is told its listed slots that are fresh: the prompt ones in eval, and all of them in after", () => {
   const seen = [];
   const slotsOf = (ctx) => range(ctx.freshCount).map((i) => ctx.freshSlot(i));
   const wide = {
     schema: () => ({
       ...schemaOf(0),
-      inputs: [...schemaOf(2000, { optional: true }).inputs, ...schemaOf(1, { late: true }).inputs],
+      inputs: [
+        ...schemaOf(2000, { optional: true, listed: true }).inputs,
+        ...schemaOf(1, { late: true, listed: true }).inputs,
+      ],
     }),
     eval(ctx) {
       seen.push(slotsOf(ctx));
@@ -62,6 +69,13 @@ test("a node is told its fresh slots: the prompt ones in eval, and all of them i
     sim.step();
   }
   expect(seen.map((slots) => slots.sort((a, b) => a - b))).toEqual([[7, 1999], [7, 1999, 2000], [3], [3, 2000]]);
+});
+
+test("a node that emits in after is stopped, since its readers have had their turn", () => {
+  const node = { schema: () => schemaOf(1), eval() {}, after: (ctx) => ctx.emit(1) };
+  const sim = Sim.bootstrap([node], [{ node: 0, slot: 0 }], [], "f64", 0);
+  sim.push(0, 1);
+  expect(() => sim.step()).toThrow("after must not emit");
 });
 
 test.each([
