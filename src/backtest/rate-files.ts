@@ -12,7 +12,7 @@ import type { TimeWindow } from "../engine/timeline/timeline.js";
 import { readRate } from "../options/carry-types.js";
 import { optionText } from "../options/spelling.js";
 import { formatTime } from "../time/iso.js";
-import { MILLIS_PER_DAY, NANOS_PER_MILLI, toMillis } from "../time/units.js";
+import { fromMillis, MILLIS_PER_DAY, toMillis } from "../time/units.js";
 
 const NAMES = ["interest", "marginRate", "borrowRate", "funding", "convert"] as const;
 const RECIPROCAL = "1/";
@@ -109,7 +109,7 @@ export type CoverCheck = (start: bigint, end: bigint) => void;
 /** A rate holds until the next, but funding does not. */
 export function coverCheck(options: TradingOptions, files: RateFiles, source: string): CoverCheck {
   const named = filesNamed(options, source);
-  const shown = (millis: number): string => formatTime(BigInt(Math.round(millis)) * NANOS_PER_MILLI);
+  const shown = (millis: number): string => formatTime(fromMillis(Math.round(millis)));
   return (start, end) => {
     for (const [name, text] of named) {
       const { times } = files.get(text) as Rates;

@@ -106,7 +106,7 @@ export function onlySet({ grid, terms }: Pick<Setup, "grid" | "terms">): Segment
 }
 
 /** Gives a trace its names and times. */
-export function presentRun(setup: Setup, task: TraceTask, trace: Trace): RunOutcome {
+function presentRun(setup: Setup, task: TraceTask, trace: Trace): RunOutcome {
   const { timeline, blueprint } = task.job;
   const first = timeline.tracks.get(blueprint.sources[0]) as Track;
   return {

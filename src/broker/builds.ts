@@ -1,7 +1,6 @@
 import { type Blueprint, HOLDINGS, isHolding, LEVELS, type Ref, refsOf } from "../graph/blueprint/types.js";
 import { Holding } from "./assembly/protocol.js";
-import type { Terms } from "./terms.js";
-import { hasCarry } from "./terms.js";
+import { hasCarry, type Terms } from "./terms.js";
 
 /**
  * The broker has one source and several builds, which give the same bits. Each is told at compile time what it

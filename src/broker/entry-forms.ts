@@ -8,6 +8,7 @@ import {
   type Holding,
   isFrozen,
   isHolding,
+  isNode,
   LEVELS,
   type Orders,
   type Ref,
@@ -76,10 +77,6 @@ function substitute(root: Ref, source: string, nodes: BlueprintNode[], standIn: 
 
 function takesCondition(type: string, slot: number): boolean {
   return type === "select" ? slot === 0 : ["and", "or", "not"].includes(type);
-}
-
-function isNode(ref: Ref): ref is Extract<Ref, { node: number }> {
-  return typeof ref === "object" && "node" in ref;
 }
 
 function nodesUnder(root: Ref, nodes: readonly BlueprintNode[]): Set<number> {

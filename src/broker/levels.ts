@@ -1,4 +1,4 @@
-import { type Blueprint, type BlueprintNode, LEVELS, type Ref } from "../graph/blueprint/types.js";
+import { type Blueprint, type BlueprintNode, isNode, LEVELS, type Ref } from "../graph/blueprint/types.js";
 import { NO_LEVEL } from "./assembly/protocol.js";
 
 /** A price of 0 is always none, and a risk of 0 always skips its entry. */
@@ -32,7 +32,7 @@ export function markAbsentLevels(blueprint: Blueprint): Blueprint {
   const trade = Object.entries(blueprint.trade).map(([source, orders]) => {
     const marked = MARKED.flatMap((level) => {
       const ref = orders[level];
-      const absent = typeof ref === "object" && "node" in ref ? absence(ref) : undefined;
+      const absent = isNode(ref) ? absence(ref) : undefined;
       return absent === undefined ? [] : [[level, add("max", ref as Ref, absent)]];
     });
     return [source, { ...orders, ...Object.fromEntries(marked) }];

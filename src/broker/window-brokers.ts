@@ -65,7 +65,7 @@ interface OpenAccount {
 }
 
 /**
- * One set's accounts, as a node. A window's account exists only in its blocks. It starts as a copy of one that hears
+ * One set's accounts, as a node. A window's account exists only in its blocks. It starts as a copy of one that follows
  * every stream but never has a bar, which is all that an account does before its window.
  */
 export class WindowBrokers implements Behaviour {

@@ -2,16 +2,13 @@
 
 import { mulDecimal } from "../core/decimal.js";
 import type { ValueType } from "./declaration.js";
+import { NUMBER, PLAIN_NUMBER, parseNumber } from "./value-types.js";
 
-const NUMBER = String.raw`[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?`;
-const PLAIN = new RegExp(`^${NUMBER}$`, "i");
 const PERCENT = new RegExp(`^(${NUMBER}) ?%$`, "i");
 const BASIS_POINTS = new RegExp(`^(${NUMBER}) ?bps?$`, "i");
 const PAIR = new RegExp(`^(${NUMBER}), ?(${NUMBER})$`, "i");
 /** A larger plain number may as well be a percentage. */
 const LARGEST_SHARE = 0.2;
-
-const parseNumber = (text: string): number | string => (PLAIN.test(text.trim()) ? Number(text) : text);
 
 /** A yearly share, or else the path of a file of them. */
 export function readRate(rate: number | string): number | string {
@@ -23,7 +20,11 @@ export const yearlyRate: ValueType<number | string> = {
   placeholder: "rate",
   parse: parseNumber,
   expected: (value) =>
-    (typeof value === "number" ? Math.abs(value) <= LARGEST_SHARE : typeof value === "string" && !PLAIN.test(value))
+    (
+      typeof value === "number"
+        ? Math.abs(value) <= LARGEST_SHARE
+        : typeof value === "string" && !PLAIN_NUMBER.test(value)
+    )
       ? undefined
       : "a yearly rate with its percent sign, such as 4%, or a file of dated rates",
 };

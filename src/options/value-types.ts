@@ -1,10 +1,13 @@
 import { formatCount } from "../core/limits.js";
 import type { ValueType } from "./declaration.js";
 
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+/** A number as a flag may write it, as part of a pattern that ignores case. */
+export const NUMBER = String.raw`[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?`;
+export const PLAIN_NUMBER = new RegExp(`^${NUMBER}$`, "i");
 
-function parseNumber(text: string): number | string {
-  return DECIMAL.test(text.trim()) ? Number(text) : text;
+/** Other text stays as it is. */
+export function parseNumber(text: string): number | string {
+  return PLAIN_NUMBER.test(text.trim()) ? Number(text) : text;
 }
 
 /** `what` is a function, since formatting a count would slow every start. */

@@ -5,8 +5,7 @@ import { guardPrices } from "../search/audit.js";
 import type { StrategyInput } from "../strategy/load.js";
 import type { Kind, KindOptions, Prepared } from "./kinds/kind.js";
 import { type Registry, withStore } from "./records.js";
-import type { Outcome } from "./request.js";
-import { requestOf, type StoredRecord } from "./request.js";
+import { type Outcome, requestOf, type StoredRecord } from "./request.js";
 import { BatchLog } from "./store/batch-log.js";
 
 export interface StoreOptions {

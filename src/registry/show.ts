@@ -13,8 +13,14 @@ import { Ranking, type RankOptions } from "../search/ranking.js";
 import type { Row, Rows } from "../search/rows.js";
 import type { RankedRow } from "../search/standing.js";
 import { isNoted, recordedRanking } from "./recorded-rank.js";
-import type { Registry } from "./records.js";
-import { type FinishedRecord, findFinished, type RegistryOptions, storedRows, withRegistry } from "./records.js";
+import {
+  type FinishedRecord,
+  findFinished,
+  type Registry,
+  type RegistryOptions,
+  storedRows,
+  withRegistry,
+} from "./records.js";
 import type { Outcome, StoredRecord } from "./request.js";
 import { type LevelViews, viewLevels } from "./show-levels.js";
 

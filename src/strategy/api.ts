@@ -1,4 +1,5 @@
 // What a strategy file gets when it imports "aura-sim".
 
 export * from "./builder.js";
-export { type Decisions, type Instructions, type Strategy, type StrategySpec, strategy } from "./strategy.js";
+export type { Decisions, Instructions, StrategySpec } from "./spec.js";
+export { type Strategy, strategy } from "./strategy.js";

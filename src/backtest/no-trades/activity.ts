@@ -28,7 +28,6 @@ export class Activity {
   private start = Infinity;
   private readonly neverTrue = new Set<Column>();
   private readonly instructions = new Map<string, Instructions>();
-  /** The wire of each source column, by its label. */
   /** Each stream that is watched, with the instructions that read it. Only those that emit are looked at again. */
   private readonly watched: { readonly column: Column; readonly reader?: Instructions }[] = [];
   private readonly fresh: FreshSlots;

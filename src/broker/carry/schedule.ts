@@ -1,7 +1,7 @@
 // Turns the passing of time into the broker's events. It sees each bar once, in order, so live feeds use it too.
 
 import type { Span } from "../../core/prices.js";
-import { addSpan, NANOS_PER_MILLI, toMillis } from "../../time/units.js";
+import { addSpan, fromMillis, toMillis } from "../../time/units.js";
 import { EventKind } from "../assembly/protocol.js";
 import type { BrokerCore, Instrument } from "../core.js";
 import type { Terms } from "../terms.js";
@@ -88,7 +88,7 @@ export class CarrySchedule {
     }
     if (charges.length === 0) return;
     this.chargeUntil(start, index, cycle, false);
-    const end = toMillis(addSpan(BigInt(Math.round(start)) * NANOS_PER_MILLI, barLength));
+    const end = toMillis(addSpan(fromMillis(Math.round(start)), barLength));
     this.chargeUntil(end, index, cycle, !this.terms.fillAtClose);
   }
 

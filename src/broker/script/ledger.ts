@@ -1,4 +1,4 @@
-// One source's side of the talk between a script and the broker. The broker's memory holds the truth; these lists
+// A script's orders and entries in one source. The broker's memory holds their state; these lists
 // only give the script the same object for the same order or entry.
 
 import { formatCount, LIMITS } from "../../core/limits.js";

@@ -1,5 +1,4 @@
-import type { Behaviour } from "../../core/node.js";
-import { outputKinds } from "../../core/node.js";
+import { type Behaviour, outputKinds } from "../../core/node.js";
 import type { ScalarKind } from "../../core/scalar.js";
 import { Interpreter } from "../interpreter.js";
 import { NodeFailure } from "../node-failure.js";

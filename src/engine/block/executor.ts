@@ -15,7 +15,7 @@ import { StorageAllocator } from "./storage-allocator.js";
 /** The lanes alive at once should fit in a core's second-level cache. */
 const CACHE_BYTES = 1 << 22;
 const SMALLEST_BLOCK = 256;
-export const LARGEST_BLOCK = 4096;
+const LARGEST_BLOCK = 4096;
 
 export interface ExecutorOptions {
   /** The most values that a lane holds in a block. It changes the speed and never the result. */

@@ -4,7 +4,7 @@ import { blockArena, FRAME } from "../../core/arena.js";
 
 export const SETS = 4;
 /** The most inputs, outputs or arguments that one loop can have. */
-export const MOST_SLOTS = 512;
+const MOST_SLOTS = 512;
 
 const ADDRESSES = 0;
 const SCALARS = 2 * MOST_SLOTS * SETS * 4;

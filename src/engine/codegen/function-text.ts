@@ -3,7 +3,7 @@
 import { rewriter, type Slot, termsUnder } from "../../graph/program/body.js";
 import { Application, Fixed, type Term } from "../../graph/program/terms.js";
 
-export const ONES = constant(1);
+const ONES = constant(1);
 export const ZEROS = constant(0);
 
 function constant(value: number): string {

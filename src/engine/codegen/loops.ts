@@ -19,7 +19,7 @@ export function readAddresses(text: FunctionText, { inputs, outputs }: Body, set
   );
 }
 
-export function scalarOf({ args }: Body, slot: Slot): number {
+function scalarOf({ args }: Body, slot: Slot): number {
   return slot.role === "rare" ? args.length + slot.index : slot.index;
 }
 

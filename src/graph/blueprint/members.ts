@@ -11,6 +11,7 @@ import {
   type BlueprintScript,
   type Frame,
   isHolding,
+  isNode,
   type Orders,
   type Ref,
 } from "./types.js";
@@ -191,7 +192,7 @@ class Instantiation {
       if (this.definitionOf(each).across) return true;
       if (!STATELESS.has(this.written.nodes[each].type)) continue;
       for (const input of this.written.nodes[each].inputs) {
-        if (typeof input === "object" && "node" in input) upstream.add(input.node);
+        if (isNode(input)) upstream.add(input.node);
       }
     }
     return false;

@@ -135,6 +135,10 @@ export interface Blueprint {
   readonly plot: Readonly<Record<string, Ref>>;
 }
 
+export function isNode(ref: Ref | undefined): ref is Extract<Ref, { node: number }> {
+  return typeof ref === "object" && "node" in ref;
+}
+
 export function isHolding(ref: Ref): ref is Extract<Ref, { holding: Holding }> {
   return typeof ref === "object" && "holding" in ref;
 }

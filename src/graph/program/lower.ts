@@ -10,7 +10,15 @@ import {
 } from "../../core/definition.js";
 import { outputNames } from "../../core/node.js";
 import { clocksOf } from "../blueprint/clocks.js";
-import { type Amount, type Blueprint, columnsOf, type Holding, type Portfolio, type Ref } from "../blueprint/types.js";
+import {
+  type Amount,
+  type Blueprint,
+  columnsOf,
+  type Holding,
+  isNode,
+  type Portfolio,
+  type Ref,
+} from "../blueprint/types.js";
 import { BootstrapError, type GraphSource } from "../plan.js";
 import { calleeOf, lowerNode } from "./call.js";
 import { product } from "./decimal-operations.js";
@@ -163,7 +171,7 @@ export class Lowering {
   /** For a stream, or the first of one for each member, that is to be read at a clock. */
   crossSection(clock: Ref, stream: Ref): CrossSection {
     const { calendar, members } = this.blueprint.portfolio as Portfolio;
-    const maker = typeof stream === "object" && "node" in stream ? stream.node : undefined;
+    const maker = isNode(stream) ? stream.node : undefined;
     const isChoice = maker !== undefined && this.definition(maker).output === "bool";
     this.memberBars ??= members.map((member) => this.clock(member));
     return {

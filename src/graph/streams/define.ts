@@ -1,8 +1,8 @@
-import type { Field } from "../../core/definition.js";
 import {
   type ArgDefinition,
   type ArgValue,
   argProblem,
+  type Field,
   type InputDefinition,
   type NodeDefinition,
   type StreamInput,

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BatchTask, Farm, FarmTask, ResultOf, TaskOptions } from "../../../backtest/tasks/tasks.js";
+import { codeOf } from "../../../backtest/tasks/tasks.js";
 import { RunError } from "../../../core/errors.js";
 import type { Code } from "../../../strategy/code.js";
 import type { FarmOptions } from "../../options.js";
@@ -75,7 +76,7 @@ export class Cluster implements Farm {
 
   private runRemotely<T extends FarmTask>(task: T, options: TaskOptions, except?: string) {
     return this.unlessStopped(options.signal, async (signal) => {
-      const queue = await this.queueFor("job" in task ? task.job.code : undefined);
+      const queue = await this.queueFor(codeOf(task));
       return queue.run(task, { ...options, signal }, except);
     });
   }
