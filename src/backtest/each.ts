@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
-import { lowerBound } from "../core/prices.js";
 import { isPriceInput, loadPrices } from "../data/load.js";
 import { loadUniverse, type UniverseInput } from "../data/universe.js";
+import { rowsIn } from "../engine/timeline/timeline.js";
 import { Grid } from "../grid/grid.js";
 import { optionText } from "../options/spelling.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
@@ -53,9 +53,8 @@ export async function prepareEach(input: StrategyInput, options: SetupOptions): 
   const each = new Map<string, Setup>();
   const leftOut: string[] = [];
   for (const [symbol, prices] of universe) {
-    const { time } = prices;
-    const start = from === undefined ? 0 : lowerBound(time, from);
-    if (start === (to === undefined ? time.length : lowerBound(time, to))) {
+    const { firstRow, rows } = rowsIn(prices.time, { from, to });
+    if (firstRow === rows) {
       leftOut.push(symbol);
       continue;
     }

@@ -4,11 +4,12 @@ import { resolve } from "node:path";
 import type { Rates } from "../broker/carry/rates.js";
 import type { RateFiles, TradingOptions } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
-import { lowerBound, type Prices } from "../core/prices.js";
+import type { Prices } from "../core/prices.js";
 import { type LoadOptions, loadPrices } from "../data/load.js";
 import { parseRateFile, readRates } from "../data/rates.js";
 import { endOf, startOf } from "../engine/timeline/source.js";
 import type { TimeWindow } from "../engine/timeline/timeline.js";
+import { rowsIn } from "../engine/timeline/timeline.js";
 import { readRate } from "../options/carry-types.js";
 import { optionText } from "../options/spelling.js";
 import { formatTime } from "../time/iso.js";
@@ -132,8 +133,7 @@ export function coverCheck(options: TradingOptions, files: RateFiles, source: st
 }
 
 /** The same for the part of some prices that is in the window. */
-export function checkWindowCovered(check: CoverCheck, prices: Prices, { from, to }: TimeWindow): void {
-  const first = from === undefined ? 0 : lowerBound(prices.time, from);
-  const last = (to === undefined ? prices.time.length : lowerBound(prices.time, to)) - 1;
-  if (first <= last) check(startOf(prices, first), endOf(prices, last));
+export function checkWindowCovered(check: CoverCheck, prices: Prices, window: TimeWindow): void {
+  const { firstRow, rows } = rowsIn(prices.time, window);
+  if (firstRow < rows) check(startOf(prices, firstRow), endOf(prices, rows - 1));
 }

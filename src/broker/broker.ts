@@ -2,13 +2,13 @@ import { NEVER } from "../core/block.js";
 import type { Ctx } from "../core/ctx.js";
 import type { Behaviour } from "../core/node.js";
 import { BarField, type Key, PositionFigure } from "./assembly/protocol.js";
-import { paysCarry } from "./carry/paid.js";
 import { CarrySchedule, scheduleAll } from "./carry/schedule.js";
 import type { BrokerCore, Instrument } from "./core.js";
 import { type FillListener, FillLog } from "./fill-log.js";
 import type { Journal } from "./journal.js";
 import type { ScriptStanding } from "./script/standing.js";
 import type { Terms } from "./terms.js";
+import { paysCarry } from "./terms.js";
 
 /** Which of the broker's inputs carry one instrument's bars. */
 export interface InstrumentWiring extends Instrument {

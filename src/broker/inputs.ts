@@ -3,12 +3,14 @@ import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
 import type { InputSpec } from "../core/node.js";
 import type { Prices } from "../core/prices.js";
+import { membersOf } from "../graph/blueprint/members.js";
 import {
   type Blueprint,
   columnsOf,
   HOLDINGS,
   type Holding,
   isHolding,
+  isNode,
   ORDER_KEYS,
   type Ref,
   refsOf,
@@ -26,8 +28,7 @@ import { MOVING } from "./entry-forms.js";
 import { isConstant } from "./levels.js";
 import type { ScriptWiring } from "./script/runner.js";
 import { inMilliseconds, wireScript } from "./script/wiring.js";
-import type { SourceTerms, Terms } from "./terms.js";
-import { hasCarry } from "./terms.js";
+import { hasCarry, type SourceTerms, type Terms } from "./terms.js";
 
 /** What the broker needs to know of the data. */
 export interface Market {
@@ -91,7 +92,7 @@ export class BrokerInputs {
     }
     this.holdings = HOLDINGS.slice(0, holdingCount(blueprint));
     this.watched = watchedBy(blueprint);
-    this.members = new Set(blueprint.universe ? blueprint.portfolio?.members : []);
+    this.members = new Set(membersOf(blueprint));
     this.hasCarry = hasCarry(market.terms);
     this.start = this.input("start", lowering.column(START), { late: true }, { role: "start" });
   }
@@ -172,7 +173,7 @@ export class BrokerInputs {
         );
       }
       // A risk is always a stream, so that the broker can tell one of 0 from none.
-      if (key >= Key.Stop && key !== Key.Risk && term instanceof Fixed && !(typeof ref === "object" && "node" in ref)) {
+      if (key >= Key.Stop && key !== Key.Risk && term instanceof Fixed && !isNode(ref)) {
         this.fixed.push({ index, key });
         this.args.push(term);
         continue;
@@ -190,8 +191,7 @@ export class BrokerInputs {
     const { blueprint, lowering } = this;
     const periodEnds = blueprint.portfolio?.periodEnds;
     const term = lowering.term(ref);
-    if (!periodEnds || (typeof ref === "object" && "node" in ref && givesWeights(blueprint.nodes[ref.node].type)))
-      return term;
+    if (!periodEnds || (isNode(ref) && givesWeights(blueprint.nodes[ref.node].type))) return term;
     const { clock, row } = lowering.crossSection(periodEnds, ref);
     return readMember("weight", term, clock, lowering.column({ track: source, column: "day" }), row);
   }

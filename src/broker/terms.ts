@@ -181,7 +181,13 @@ function ratesOf(given: number | string | undefined, files: RateFiles): Rates | 
 }
 
 /** Whether time alone changes the account. */
-export function hasCarry({ interest, marginRate, sources }: Terms): boolean {
-  const own = [...sources.values()].some((terms) => terms.swap ?? terms.funding ?? terms.borrowRate ?? terms.convert);
-  return own || (interest ?? marginRate) !== undefined;
+export function hasCarry(terms: Terms): boolean {
+  return paysCarry(terms) || [...terms.sources.values()].some(({ convert }) => convert);
+}
+
+/** Whether anything is paid or earned for holding. Conversion is not: it only revalues. */
+export function paysCarry({ interest, marginRate, sources }: Terms): boolean {
+  if (interest ?? marginRate) return true;
+  for (const { swap, funding, borrowRate } of sources.values()) if (swap ?? funding ?? borrowRate) return true;
+  return false;
 }

@@ -136,7 +136,7 @@ export class Ctx {
 
 /** @internal Why a value of that kind cannot be emitted to the column. */
 export function misuse(column: Column | undefined, output: number, kind: ScalarKind): Error {
-  if (column === undefined) return new RunError(`there is no output ${output}; declare it in "outputs"`);
+  if (column === undefined) return new RunError(`there is no output ${output}; declare it in "output"`);
   if (column.kind !== kind) return new KindMismatch(column.kind, kind);
   return new RunError(`output ${output} was emitted twice in one cycle`);
 }

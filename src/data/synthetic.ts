@@ -1,5 +1,4 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { InputError } from "../core/errors.js";
 import { type Prices, sharedArray } from "../core/prices.js";
 import { checkOptions } from "../options/check.js";
@@ -8,6 +7,7 @@ import { SYNTHETIC } from "../options/table.js";
 import { parseTime } from "../time/iso.js";
 import { addSpan, parseSpan } from "../time/units.js";
 import { assemblePrices } from "./columns.js";
+import { seededRandom } from "./random.js";
 
 export type SyntheticOptions = OptionsOf<typeof SYNTHETIC>;
 
@@ -21,9 +21,7 @@ const LAST_TIME = (1n << 63n) - 1n;
 export function syntheticBars(options: SyntheticOptions): Prices {
   checkOptions(options, SYNTHETIC);
   const { bars, seed = 1, barLength = "1h", volatility = 60, trend = 0, trendBars = 200 } = options;
-  const random = xoroshiro128plus(seed);
-  // Close seeds give related first draws.
-  random.jump();
+  const random = seededRandom(seed);
   const span = parseSpan(barLength, "barLength");
   const time = sharedArray(BigInt64Array, bars);
   const [open, high, low, close, volume] = Array.from({ length: 5 }, () => sharedArray(Float64Array, bars));

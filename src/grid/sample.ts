@@ -2,12 +2,12 @@ import { uniformInt } from "pure-rand/distribution/uniformInt";
 import type { Terms } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
+import { type Random, seededRandom } from "../data/random.js";
 import type { OptionsOf } from "../options/declaration.js";
 import { optionText } from "../options/spelling.js";
 import type { SAMPLING } from "../options/table.js";
 import type { Grid } from "./grid.js";
 import { cursorOver, numberOf } from "./points.js";
-import { type Random, seededRandom } from "./random.js";
 import { type Cap, Sets } from "./sets.js";
 
 export type SampleOptions = OptionsOf<typeof SAMPLING>;

@@ -5,7 +5,7 @@ import { type ColumnCheck, columnChecks } from "./checks.js";
 import { describeParams } from "./describe.js";
 import type { Grid, PointCursor } from "./grid.js";
 
-/** Consecutive sets, in grid order. */
+/** Consecutive sets of a sweep. */
 export interface Segment {
   /** The number of the first. */
   readonly first: number;

@@ -16,7 +16,7 @@ import { createSim } from "../engine/template.js";
 import { countedIn, lastDayOf, type TimeView, viewFrom } from "../engine/timeline/dates.js";
 import { Merge } from "../engine/timeline/merge.js";
 import { Resampler } from "../engine/timeline/resampler.js";
-import { homeOf } from "../engine/timeline/timeline.js";
+import { homeOf } from "../graph/blueprint/types.js";
 import type { SourceColumn } from "../graph/program/lower.js";
 import type { Metrics } from "../metrics/metrics.js";
 import type { Variant } from "../strategy/strategy.js";

@@ -1,4 +1,4 @@
-import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { seededRandom } from "../data/random.js";
 import type { Metrics } from "./metrics.js";
 
 /** With 999, the 50th and the 950th in order bound 90%. */
@@ -106,9 +106,7 @@ function resample(daily: DailyResults, blockDays: number, compounds: boolean, se
   const blocks = new Float64Array((starts + 1) * Field.Count);
   for (let i = 0; i < starts; i++) sumUp(daily, i * stride, blockDays, compounding, blocks, i);
 
-  const random = xoroshiro128plus(seed);
-  // Close seeds give related first draws.
-  random.jump();
+  const random = seededRandom(seed);
   const drawn = new Int32Array(whole + 1);
   const [sharpes, falls] = [new Float64Array(RESAMPLES), new Float64Array(RESAMPLES)];
   for (let i = 0; i < RESAMPLES; i++) {

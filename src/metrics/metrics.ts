@@ -1,6 +1,6 @@
 import { Figure } from "../broker/assembly/protocol.js";
-import { paysCarry } from "../broker/carry/paid.js";
 import type { Terms } from "../broker/terms.js";
+import { paysCarry } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import { portable } from "../nodes/math/portable.js";
 import { optionText } from "../options/spelling.js";

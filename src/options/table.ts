@@ -257,7 +257,7 @@ export const SAMPLING = {
   seed: { type: whole("number", 0, 0xffff_ffff), recorded: true, help: "which random draws to make (default 1)" },
 } satisfies Declarations;
 
-export const SEARCHING = {
+const SEARCHING = {
   search: {
     type: whole("count", 1, LIMITS.searchSets),
     recorded: true,
@@ -306,7 +306,6 @@ export const FOLDS = {
   anchored: { type: onOff, recorded: true, help: "start every training window where the first starts" },
 } satisfies Declarations;
 
-/** What a sweep and a walk take beyond the options of a run. */
 export const EACH_OPTION = {
   each: {
     type: checkedOnUse<string>("path"),
@@ -314,6 +313,7 @@ export const EACH_OPTION = {
   },
 } satisfies Declarations;
 
+/** What a sweep and a walk take beyond the options of a run. */
 export const SWEEP_OPTIONS = { ...RANKING, ...TOP, ...SEARCHING, ...SAMPLING, ...PBO, ...SHUFFLES };
 export const WALK_OPTIONS = { ...FOLDS, ...RANKING, ...SEARCHING, ...SAMPLING, ...SHUFFLES };
 
@@ -337,7 +337,7 @@ export const LIBRARY_ONLY = {
   signal: { type: abortSignal, help: "an AbortSignal; aborting rejects with its reason" },
   onProgress: { type: callback, help: "is called with { done, total }, in sets" },
   onNote: { type: callback, help: "is called with what is worth knowing but is no error" },
-  onRows: { type: callback, help: "is called with a sweep's rows, in grid order" },
+  onRows: { type: callback, help: "is called with a sweep's rows, in the order of their sets" },
   onRecord: { type: callback, help: "is called with the ID of a recorded sweep or walk as it starts" },
   onReport: { type: callback, help: "is called with the result's report, as HTML" },
 } satisfies Declarations;

@@ -13,7 +13,7 @@ import type { Costs } from "../grid/costs.js";
 import type { SetList } from "../grid/list.js";
 import { type Declarations, recordedNames } from "../options/declaration.js";
 import { TIMEOUT, TRADING } from "../options/table.js";
-import type { Listed } from "../search/choose.js";
+import type { ListOptions } from "../search/choose.js";
 import { type Label, type Layout, layoutOf } from "../search/rows.js";
 import { openingSegments, type Search } from "../search/search.js";
 import type { Code } from "../strategy/code.js";
@@ -105,7 +105,7 @@ export function requestOf<Options extends SetupOptions>(
         return [param.name, typeof given === "object" ? Array.from(given) : (given ?? param.default)];
       }),
     ),
-    list: (options as Listed).list,
+    list: (options as ListOptions).list,
     options: {
       from: from === undefined ? undefined : formatTime(from),
       to: to === undefined ? undefined : formatTime(to),

@@ -6,7 +6,7 @@ import type { Setup } from "../backtest/setup.js";
 import type { Trace } from "../backtest/tasks/tasks.js";
 import { traded } from "../backtest/traded.js";
 import { type Trade, tradeSchema } from "../backtest/trades.js";
-import { paysCarry } from "../broker/carry/paid.js";
+import { paysCarry } from "../broker/terms.js";
 import { addDecimal } from "../core/decimal.js";
 import { canonicalise } from "../core/scalar.js";
 import { rowsOf, type Table, TableBuilder } from "../core/table.js";

@@ -23,7 +23,7 @@ export interface SearchOptions extends SampleOptions {
 }
 
 /** Options once `withGrid` has read their `sets`. */
-export interface Listed {
+export interface ListOptions {
   readonly list?: SetList;
 }
 
@@ -31,7 +31,7 @@ export interface Listed {
 export async function withGrid<Options extends SearchOptions & Pick<SetupOptions, "params" | "nodes">>(
   input: StrategyInput,
   options: Options,
-): Promise<[StrategyInput, Options & Listed]> {
+): Promise<[StrategyInput, Options & ListOptions]> {
   const [way, other] = (["search", "sample", "sets"] as const).filter((name) => options?.[name] !== undefined);
   if (other) throw new InputError(`${optionText(way)} and ${optionText(other)} both choose the sets; give only one`);
   if (!way) return [input, options];
@@ -47,7 +47,7 @@ export async function withGrid<Options extends SearchOptions & Pick<SetupOptions
 
 export function searchOf(
   setup: Setup,
-  options: SearchOptions & Listed & RankOptions & Pick<SetupOptions, "onNote">,
+  options: SearchOptions & ListOptions & RankOptions & Pick<SetupOptions, "onNote">,
   cap?: Cap,
 ): Search {
   const { search: budget, list } = options;

@@ -1,11 +1,10 @@
 // The adaptive search: a random draw, and then generations that are bred from the best sets so far.
 
-import { uniformInt } from "pure-rand/distribution/uniformInt";
 import type { Terms } from "../broker/terms.js";
+import { type Random, seededRandom, shuffle } from "../data/random.js";
 import { type ColumnCheck, columnChecks } from "../grid/checks.js";
 import type { Grid } from "../grid/grid.js";
 import { cursorOver, numberOf, writeDigits } from "../grid/points.js";
-import { type Random, seededRandom } from "../grid/random.js";
 import { samplePoints } from "../grid/sample.js";
 import { type Segment, Sets } from "../grid/sets.js";
 import { Mutation } from "./mutation.js";
@@ -41,7 +40,7 @@ export function evolutionSearch(
   options: RankOptions & { readonly seed?: number },
 ): Search {
   const random = seededRandom(options.seed);
-  const reserve = shuffled(samplePoints(grid, budget, random), random);
+  const reserve = shuffle(samplePoints(grid, budget, random), random);
   // This refuses a bad range now, as a sample would.
   const { count } = new Sets(grid, terms, () => cursorOver(grid.axes, reserve));
   const checks = grid.variants.map((variant) => columnChecks(variant, terms));
@@ -137,12 +136,4 @@ class Evolution implements Proposer {
     writeDigits(grid.axes, reserve[this.drawn], digits);
     return grid.write(digits, row, 0);
   }
-}
-
-function shuffled<T>(items: T[], random: Random): T[] {
-  for (let i = items.length - 1; i > 0; i--) {
-    const j = uniformInt(random, 0, i);
-    [items[i], items[j]] = [items[j], items[i]];
-  }
-  return items;
 }

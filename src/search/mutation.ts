@@ -1,5 +1,5 @@
+import type { Random } from "../data/random.js";
 import type { Axis } from "../grid/axis.js";
-import type { Random } from "../grid/random.js";
 
 /** One in so many children has two parents. */
 const CROSSOVER_ODDS = 3;

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
-import { InputError, messageOf } from "../core/errors.js";
-import { formatCount, LIMITS } from "../core/limits.js";
+import { InputError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { readSmallJson } from "../data/small-json.js";
 import type { Blueprint } from "../graph/blueprint/types.js";
 import { smaCross } from "./built-in/sma-cross.js";
 import { fromBlueprint } from "./from-blueprint.js";
@@ -21,7 +21,7 @@ export function loadStrategy(input: StrategyInput, nodes: readonly string[] = []
   const builtIn = BUILT_IN.get(input);
   if (builtIn) return { ...unaudited(builtIn), origin: input };
   const extension = extname(input).toLowerCase();
-  if (extension === ".json") return { ...blueprintStrategy(readJson(input), nodes), origin: resolve(input) };
+  if (extension === ".json") return { ...blueprintStrategy(readBlueprint(input), nodes), origin: resolve(input) };
   if (MODULE_EXTENSIONS.includes(extension)) return { ...moduleStrategy(input), origin: resolve(input) };
   throw new InputError(
     `there is no strategy ${input}; give a built-in (${[...BUILT_IN.keys()].join(", ")}), a .ts or .js module, or a blueprint .json`,
@@ -41,17 +41,7 @@ function blueprintStrategy(blueprint: unknown, modules: readonly string[]): Stra
   return { ...fromBlueprint(blueprint, loaded?.nodes ?? []), code: loaded?.code };
 }
 
-function readJson(path: string): unknown {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new InputError(`there is no file ${path}; check the path`);
-  if (stats.size > LIMITS.blueprintBytes) {
-    throw new InputError(
-      `${path} has ${formatCount(stats.size)} bytes; a blueprint may have ${formatCount(LIMITS.blueprintBytes)}`,
-    );
-  }
-  try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch (error) {
-    throw new InputError(`${path} is not UTF-8 JSON (${messageOf(error)}); write it again with aura blueprint`);
-  }
+function readBlueprint(path: string): unknown {
+  const remedy = "write it again with aura blueprint";
+  return readSmallJson(path, { holding: "a blueprint", mostBytes: LIMITS.blueprintBytes, remedy });
 }

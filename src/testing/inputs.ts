@@ -1,7 +1,7 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
-import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { type Field, type InputDefinition, kindOfField, type NodeDefinition } from "../core/definition.js";
 import type { ScalarKind } from "../core/scalar.js";
+import { seededRandom } from "../data/random.js";
 import { syntheticBars } from "../data/synthetic.js";
 import type { Feed, Schedule } from "../engine/feed.js";
 
@@ -9,8 +9,7 @@ import type { Feed, Schedule } from "../engine/feed.js";
 export type RandomInt = (least: number, most: number) => number;
 
 export function seededRandomInt(seed: number): RandomInt {
-  const random = xoroshiro128plus(seed);
-  random.jump();
+  const random = seededRandom(seed);
   return (least, most) => uniformInt(random, least, most);
 }
 

@@ -56,7 +56,7 @@ export class Diagnosis {
     return reasons.join("; ") || "the strategy gives neither a target nor an entry rule";
   }
 
-  /** One member speaks for a universe: one that had a signal, or else the one with the most bars. */
+  /** Of a universe, one member is explained: one that had a signal, or else the one with the most bars. */
   private sourcesToExplain(): string[] {
     const members = new Set(membersOf(this.blueprint));
     const traded = Object.keys(this.blueprint.trade);

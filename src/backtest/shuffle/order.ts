@@ -1,11 +1,12 @@
 // Which moves of a history may change places, and a seeded order of them.
 
 import { createHash } from "node:crypto";
-import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
-import { lowerBound, type Prices } from "../../core/prices.js";
+import type { Prices } from "../../core/prices.js";
+import { shuffle } from "../../data/random.js";
 import { timesOf } from "../../engine/timeline/dates.js";
 import type { TimeWindow } from "../../engine/timeline/timeline.js";
+import { rowsIn } from "../../engine/timeline/timeline.js";
 
 /** One source's rows in a window, and the slot of each. */
 export interface Placement {
@@ -28,11 +29,10 @@ export class Slots {
   readonly groupSizes: Int32Array;
   readonly placements: readonly Placement[];
 
-  constructor(sources: readonly Prices[], { from, to }: TimeWindow) {
+  constructor(sources: readonly Prices[], window: TimeWindow) {
     this.placements = sources.map(({ time }) => {
-      const end = to === undefined ? time.length : lowerBound(time, to);
-      const firstRow = from === undefined ? 0 : lowerBound(time, from, 0, end);
-      return { firstRow, slots: new Int32Array(end - firstRow) };
+      const { firstRow, rows } = rowsIn(time, window);
+      return { firstRow, slots: new Int32Array(rows - firstRow) };
     });
     const times = this.placements.map(({ firstRow, slots }, i) =>
       timesOf(sources[i]).subarray(firstRow, firstRow + slots.length),
@@ -75,12 +75,8 @@ export class Slots {
     const order = new Int32Array(this.count);
     for (let slot = 0; slot < order.length; slot++) order[slot] = slot;
     for (const group of this.groups) {
-      for (let last = group.length - 1; last > 0; last--) {
-        const other = group[uniformInt(random, 0, last)];
-        const moved = order[other];
-        order[other] = order[group[last]];
-        order[group[last]] = moved;
-      }
+      const moved = shuffle(group.slice(), random);
+      for (let i = 0; i < group.length; i++) order[group[i]] = moved[i];
     }
     return order;
   }

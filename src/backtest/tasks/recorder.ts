@@ -1,8 +1,8 @@
 import { Figure } from "../../broker/assembly/protocol.js";
 import type { Broker } from "../../broker/broker.js";
-import { paysCarry } from "../../broker/carry/paid.js";
 import type { FillRecord, TradeRecord } from "../../broker/journal.js";
 import type { Terms } from "../../broker/terms.js";
+import { paysCarry } from "../../broker/terms.js";
 import type { Column } from "../../core/column.js";
 import { canonicalise, isWide, type ScalarKind } from "../../core/scalar.js";
 import { TableBuilder } from "../../core/table.js";

@@ -11,7 +11,7 @@ export function resumeCommand(program: Command): void {
     .description("finish a sweep or a walk that was cut short")
     .argument("[id]", `${ID_HELP} (default: the latest unfinished one)`);
   addFlags(addReopeningFlags(command), {
-    out: outputFile("of a sweep: write a CSV or Parquet row for each set, in grid order"),
+    out: outputFile("of a sweep: write a CSV or Parquet row for each set, in order"),
     trades: outputFile("of a walk: write the out-of-sample trades as CSV or Parquet"),
     fills: outputFile("of a walk: write the out-of-sample fills as CSV or Parquet"),
     equity: outputFile("of a walk: write the stitched out-of-sample equity as CSV or Parquet"),

@@ -9,9 +9,7 @@ export function showCommand(program: Command): void {
   const command = program.command("show").description("show a record; rank, filter or export a sweep's rows");
   addFlags(addRegistryFlags(command.argument("<id>", ID_HELP)), {
     ...withRecordedDefaults({ ...RANKING, ...TOP }),
-    out: outputFile(
-      "write a CSV or Parquet row for each set, or for each that meets the --where given here, in grid order",
-    ),
+    out: outputFile("write a CSV or Parquet row for each set, or for each that meets the --where given here, in order"),
   }).action(action);
 }
 

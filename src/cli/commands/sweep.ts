@@ -10,7 +10,7 @@ export function sweepCommand(program: Command): void {
   addFlags(addBacktestFlags(command, undefined, COST_LISTS), { ...EACH_OPTION, ...FARM, ...SWEEP_OPTIONS }, "Sweep:");
   addFlags(
     command,
-    { out: outputFile("write a CSV or Parquet row for each set, in grid order"), ...REPORT_FLAG },
+    { out: outputFile("write a CSV or Parquet row for each set, in order"), ...REPORT_FLAG },
     "Output:",
   );
   const data = command.options.find((option) => option.long === "--data")?.conflicts("each");

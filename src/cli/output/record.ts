@@ -1,9 +1,9 @@
-import { formatCount, plural } from "../../core/limits.js";
+import { plural } from "../../core/limits.js";
 import type { Shown } from "../../registry/show.js";
 import { eachLines } from "./each.js";
-import { judgementLines, runRangeLines } from "./judgement.js";
-import { costCurveLines, levelLines } from "./levels.js";
-import { closingLines, countOfSets, metricLines, rankedLines } from "./results.js";
+import { runRangeLines } from "./judgement.js";
+import { closingLines, metricLines } from "./results.js";
+import { sweepLines } from "./sweep.js";
 import { print, table } from "./terminal.js";
 import { walkLines } from "./walk.js";
 
@@ -19,7 +19,7 @@ export function printRecord(shown: Shown): void {
 
 function resultLines(shown: Shown): string[] {
   if (shown.kind === "each") return eachLines(shown);
-  if (shown.kind === "sweep") return [...sweepLines(shown), ...judgementLines(shown), ...costCurveLines(shown)];
+  if (shown.kind === "sweep") return sweepLines(shown);
   return shown.kind === "walk"
     ? walkLines(shown)
     : [...metricLines(shown.metrics, shown.unit), ...runRangeLines(shown)];
@@ -42,10 +42,4 @@ function requestLines({ request: { strategy, data, params, options, versions } }
     ["versions", pairs(versions)],
   ];
   return table(rows, [0, 1]).map((line) => `  ${line}`);
-}
-
-function sweepLines(shown: Shown & { kind: "sweep" }): string[] {
-  const { sets, matched, failed, rank, top, unit } = shown;
-  const counts = [countOfSets({ sets, matched }), ...(failed > 0 ? [`${formatCount(failed)} failed`] : [])];
-  return [`${counts.join(", ")}, ranked by ${rank}`, "", ...levelLines(shown), ...rankedLines(top, rank, unit)];
 }

@@ -1,18 +1,18 @@
-import { lowerBound, sliceColumns } from "../../core/prices.js";
+import { sliceColumns } from "../../core/prices.js";
 import { arrivalOf, rowFrom } from "../feed.js";
 import type { Timeline, TimeWindow, Track } from "./timeline.js";
+import { rowsIn } from "./timeline.js";
 
 /**
  * The timeline of a window that ends no later than this one's, without merging again. Undefined unless it is the first
  * cycles of this one, which it is not if a row from `to` on is known as early as one before `to`.
  */
-export function narrow(timeline: Timeline, { from, to }: TimeWindow): Timeline | undefined {
+export function narrow(timeline: Timeline, window: TimeWindow): Timeline | undefined {
   const tracks = new Map<string, Track>();
   let [start, cycles, firstLeftOut] = [Infinity, 0, Infinity];
   for (const [name, track] of timeline.tracks) {
     if (isFrame(track)) continue;
-    const rows = to === undefined ? track.rows : lowerBound(track.time, to);
-    const firstRow = from === undefined ? 0 : lowerBound(track.time, from, 0, rows);
+    const { firstRow, rows } = rowsIn(track.time, window);
     if (firstRow < rows) start = Math.min(start, track.opened ? track.opened[firstRow] + 1 : firstRow);
     if (rows > 0) cycles = Math.max(cycles, arrivalOf(track, rows - 1) + 1);
     firstLeftOut = Math.min(firstLeftOut, arrivalOf(track, rows));

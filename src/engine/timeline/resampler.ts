@@ -34,7 +34,7 @@ export class Resampler {
     this.zone = period.zone;
   }
 
-  /** When the bar in hand is complete, unless the source's next record still belongs to it. */
+  /** When the growing bar is complete, unless the source's next record still belongs to it. */
   get due(): bigint | undefined {
     if (this.empty) return undefined;
     // A live feed's zone grows with each new offset that it writes, which may move the bucket's end.

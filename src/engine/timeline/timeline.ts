@@ -4,6 +4,7 @@ import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import { lowerBound, type PriceColumns, type Prices, sharedArray, sliceColumns } from "../../core/prices.js";
 import type { Blueprint, Frame } from "../../graph/blueprint/types.js";
+import { homeOf } from "../../graph/blueprint/types.js";
 import { Calendar, calendarOf } from "../../time/calendar.js";
 import type { Schedule } from "../feed.js";
 import { daysOf, timesFor, timesOf } from "./dates.js";
@@ -42,11 +43,6 @@ export interface TimeWindow {
   readonly to?: bigint;
 }
 
-/** The first traded source, at whose midnights the daily results are cut. */
-export function homeOf({ sources, trade }: Blueprint): string {
-  return sources.find((source) => Object.hasOwn(trade, source)) ?? sources[0];
-}
-
 export function buildTimeline(
   sources: ReadonlyMap<string, Prices>,
   blueprint: Blueprint,
@@ -62,6 +58,12 @@ export function buildTimeline(
   if (tracks.size > 1 || frames.length > 0) return merge(sources, frames, tracks);
   const [{ firstRow }] = tracks.values();
   return { cycles: rows, start: firstRow, tracks };
+}
+
+/** Which of some ascending labels a window selects: those from `firstRow` up to `rows`. */
+export function rowsIn(time: BigInt64Array, { from, to }: TimeWindow): Pick<Track, "firstRow" | "rows"> {
+  const rows = to === undefined ? time.length : lowerBound(time, to);
+  return { firstRow: from === undefined ? 0 : lowerBound(time, from, 0, rows), rows };
 }
 
 export function cycleOfRow(track: Track, row: number): number {
@@ -82,10 +84,9 @@ export function timesIn({ starts, barLength, zone: own }: Track, zone?: string):
   return zone === undefined ? starts : timesFor(zone, { barLength, calendar: new Calendar(own) }, starts);
 }
 
-function cut(prices: Prices, { from, to }: TimeWindow, home: Calendar): Track {
+function cut(prices: Prices, window: TimeWindow, home: Calendar): Track {
   const { kind, time, columns, barLength, zone } = prices;
-  const rows = to === undefined ? time.length : lowerBound(time, to);
-  const firstRow = from === undefined ? 0 : lowerBound(time, from, 0, rows);
+  const { firstRow, rows } = rowsIn(time, window);
   return {
     kind,
     rows,

@@ -1,10 +1,12 @@
 import type { Blueprint } from "./types.js";
+import { homeOf } from "./types.js";
 
 /**
  * The tracks that a node's values are made from, with the source of each resample among them. A node that is made
  * from none gets the first traded source.
  */
-export function clocksOf({ nodes, frames, sources, trade }: Blueprint, node: number): string[] {
+export function clocksOf(blueprint: Blueprint, node: number): string[] {
+  const { nodes, frames } = blueprint;
   const tracks = new Set<string>();
   const upstream = new Set([node]);
   for (const index of upstream) {
@@ -16,5 +18,5 @@ export function clocksOf({ nodes, frames, sources, trade }: Blueprint, node: num
     }
   }
   for (const frame of frames) if (tracks.has(frame.name)) tracks.add(frame.source);
-  return tracks.size > 0 ? [...tracks] : [sources.find((source) => Object.hasOwn(trade, source)) ?? sources[0]];
+  return tracks.size > 0 ? [...tracks] : [homeOf(blueprint)];
 }

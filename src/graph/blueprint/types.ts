@@ -163,3 +163,8 @@ export function refsOf(blueprint: Blueprint): Ref[] {
 export function columnsOf({ params, derived }: Blueprint): string[] {
   return [...params, ...derived].map((param) => param.name);
 }
+
+/** The first traded source, at whose midnights the daily results are cut. */
+export function homeOf({ sources, trade }: Blueprint): string {
+  return sources.find((source) => Object.hasOwn(trade, source)) ?? sources[0];
+}

@@ -132,7 +132,7 @@ export class BinarySum {
       if (values[i] !== 0) least = Math.min(least, Math.abs(values[i]));
     }
     if (!(least > SMALLEST && most < LARGEST)) return false;
-    // A vector step has a few more values in hand than the window does.
+    // A vector step adds up a few more values than the window does.
     const terms = length + 4;
     const wanted = HEADROOM * terms * (most || 1);
     let bound = 1;

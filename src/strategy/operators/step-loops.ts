@@ -8,16 +8,14 @@ import { type AnyFunction, isAnyFunction, type Mention, mentionsIn } from "./men
 import { type Insertion, type Output, withInsertions } from "./output.js";
 import { childrenOf, parseScript, propertyName, unwrap } from "./syntax.js";
 
-/** The name of a function that makes an instance, and the name of the instance's step. */
-const STEPS = new Map([["create", "eval"]]);
 /** Starts each name that is added. */
 const OWN = "$aura";
 const RUNTIME = `${OWN}Loops`;
 
 /** What the added code calls. */
 export const loopRuntime = {
-  attach<T extends Record<string, (argument: unknown) => void>>(instance: T, step: string, loop: StepLoop<unknown>): T {
-    setStepLoop(instance[step], loop);
+  attach<T extends { eval: (argument: unknown) => void }>(instance: T, loop: StepLoop<unknown>): T {
+    setStepLoop(instance.eval, loop);
     return instance;
   },
   same: (value: unknown): unknown => value,
@@ -33,13 +31,12 @@ export function addStepLoops(source: string, runtime: string): Output {
 
 function insertionsIn(node: AnyNode, source: string): Insertion[] {
   const nested = childrenOf(node).flatMap((child) => insertionsIn(child, source));
-  const stepName = node.type === "Property" && STEPS.get(propertyName(node as Property) ?? "");
-  const maker = stepName && plainFunction(node.value);
+  const maker = node.type === "Property" && propertyName(node as Property) === "create" && plainFunction(node.value);
   const instance = maker && returnedObject(maker);
-  const step = instance && methodOf(instance, stepName);
+  const step = instance && methodOf(instance, "eval");
   const loop = step && canRepeat(step) && loopSource(maker, step, source);
   if (!loop) return nested;
-  return [[instance.start, ` ${RUNTIME}.attach(`], ...nested, [instance.end, `,"${stepName}",${loop})`]];
+  return [[instance.start, ` ${RUNTIME}.attach(`], ...nested, [instance.end, `,${loop})`]];
 }
 
 /** Sees through the call with which a compiler names a function, `__name(f, "f")`. */
