@@ -20,6 +20,8 @@ export interface Axis {
 const NUMBER = String.raw`[+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?`;
 const SINGLE = new RegExp(`^${NUMBER}$`, "i");
 const RANGE = new RegExp(String.raw`^(${NUMBER})\s*\.\.\s*(${NUMBER})(?:\s*:\s*(${NUMBER}))?$`, "i");
+const JSON_STRING = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"`;
+const ITEM = new RegExp(String.raw`(?<=^|,)(?:\s*(${JSON_STRING})\s*(?=,|$)|([^,]*))`, "g");
 
 /** An axis for each of the strategy's parameters, in its order. One that is not given keeps its default. */
 export function axesOf({ name: strategy, params }: Pick<Strategy, "name" | "params">, given: ParamInputs = {}): Axis[] {
@@ -56,14 +58,33 @@ export function cellValue({ choices }: Pick<Axis, "choices">, cell: number): Par
   return choices ? choices[cell] : cell;
 }
 
+/** The text that gives these values again. A choice that would be misread is written as a JSON string. */
+export function listText(values: readonly ParamValue[], options: readonly ParamValue[] = []): string {
+  const plain = values.join();
+  const parts = splitList(plain, options);
+  if (parts.length === values.length && parts.every((part, i) => part === String(values[i]))) return plain;
+  return values.map((value) => JSON.stringify(String(value))).join();
+}
+
+/** A text that is one of the options is taken as it stands, whatever commas or quotes it holds. */
 function splitList(input: ParamValue, options: readonly ParamValue[]): ParamValue[] {
-  return typeof input === "string" && !options.includes(input) ? input.split(",").map((part) => part.trim()) : [input];
+  if (typeof input !== "string" || options.includes(input)) return [input];
+  return Array.from(input.matchAll(ITEM), ([, string, bare]) =>
+    string === undefined ? bare.trim() : options.includes(string) ? string : JSON.parse(string),
+  );
 }
 
 function option(name: string, given: ParamValue, { options }: ChoiceSpec): ParamValue {
   const found = options.includes(given) ? given : options.find((each) => String(each) === String(given));
-  if (found === undefined)
-    throw new InputError(`parameter ${name} cannot be "${given}"; choose from ${options.join(", ")}`);
+  if (found === undefined) {
+    const [listed] = options.filter((each) => String(each).includes(","));
+    const how =
+      listed === undefined
+        ? ""
+        : `; in a list, put a choice with a comma in quotes, as in '${name}=${JSON.stringify(listed)},...'`;
+    const shown = options.map((each) => (String(each).includes(",") ? JSON.stringify(each) : each));
+    throw new InputError(`parameter ${name} cannot be "${given}"; choose from ${shown.join(", ")}${how}`);
+  }
   return found;
 }
 

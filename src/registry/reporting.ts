@@ -5,7 +5,7 @@ import { STANDARD_INPUT } from "../data/files.js";
 import { type Content, toHtml } from "../report/document.js";
 import { dates } from "../report/time-axis.js";
 import type { Rows } from "../search/rows.js";
-import { type CommandLine, commandLine } from "./command-line.js";
+import { type CommandLine, commandLine, runCommand } from "./command-line.js";
 import { kindOf } from "./kinds/index.js";
 import type { Kind, KindOptions } from "./kinds/kind.js";
 import { whyItDiffers } from "./kinds/rerun.js";
@@ -96,6 +96,7 @@ function page(
     digest,
     command,
     commandNotes,
+    run: kind === "run" ? undefined : runCommand(request),
     provenance: [...sources, ["Made with", `Aura ${request.versions.aura}. Times are UTC.`]],
   });
 }

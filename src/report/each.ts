@@ -35,13 +35,16 @@ function ranked({ top, best, symbols, rank, unit }: EachSummary): Section[] {
     label,
     values: Float64Array.from(values, (value) => value ?? Number.NaN),
   });
-  const medians = shown.map((set) => (metric ? set.metrics[metric.name] : set.objective) ?? null);
-  const bySymbol = symbols.map((symbol, i) =>
-    row(
+  const medians = shown.map(
+    (set) => (metric ? set.metrics[metric.name] : set.unbounded ? Infinity : set.objective) ?? null,
+  );
+  const bySymbol = symbols.map((symbol, i) => ({
+    part: i,
+    ...row(
       symbol,
       shown.map(({ values }) => values[i]),
     ),
-  );
+  }));
   return [
     {
       ...headlines(metrics, unit, `Ranked first: ${describeParams(params)}`),
@@ -55,8 +58,11 @@ function ranked({ top, best, symbols, rank, unit }: EachSummary): Section[] {
         better: metric?.better ?? "higher",
         columns: shown.map((set) => describeParams(set.params)),
         rows: [row("Median", medians), ...bySymbol],
+        sets: shown.map((set) => set.params),
       },
-      notes: [`The ${name} of the best ${formatCount(shown.length)}, in order. A blank has no ${name}.`],
+      notes: [
+        `The ${name} of the best ${formatCount(shown.length)}, in order. A blank has no ${name}. Pick a cell to run its set on its symbol.`,
+      ],
     },
   ];
 }

@@ -1,13 +1,14 @@
 import { plural } from "../core/limits.js";
 import { amountOf, costColumns, describeCosts } from "../grid/costs.js";
 import type { MetricName } from "../metrics/metrics.js";
-import type { Unit } from "../metrics/units.js";
+import { showsMetric, type Unit } from "../metrics/units.js";
 import type { CostCurve } from "../research/break-even.js";
 import type { ByLevel, Level } from "../research/levels.js";
 import { metricNamed } from "../search/standing.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
 import { byImportance, quantityOf } from "./figures.js";
+import { metricColumn, metricNotes } from "./metric-columns.js";
 import type { Section } from "./model.js";
 
 const METRICS_SHOWN = 6;
@@ -40,6 +41,14 @@ function levelTable(levels: readonly Level[]): Section {
   const winner = levels.find(({ best }) => best)?.best;
   const params = Object.keys(winner?.params ?? {});
   const metrics = byImportance(Object.keys(winner?.metrics ?? {}) as MetricName[], metricNamed(rank)?.name ?? "sharpe");
+  const [result, ...figures] = metrics
+    .filter((name) => showsMetric(name, metrics, unit, rank))
+    .slice(0, METRICS_SHOWN)
+    .map((name) => metricColumn(levels, name, unit, ({ best }) => best?.metrics));
+  const picks = levels.map(({ costs, best }, part) => ({
+    title: `The winner at ${describeCosts(costs)}`,
+    ...(best ? { params: best.params, part } : { note: "There is none." }),
+  }));
   const column = columnsOf(levels);
   const columns = [
     ...costColumns(costs, params).map(([name, value], i) =>
@@ -49,15 +58,16 @@ function levelTable(levels: readonly Level[]): Section {
     ),
     column({ label: "Verdict", format: "exact" }, ({ conclusion }) => conclusion.title),
     ...params.map((name) => column({ label: name, format: "exact" }, ({ best }) => best?.params[name])),
-    ...metrics.slice(0, METRICS_SHOWN).map((name) => column(quantityOf(name, unit), ({ best }) => best?.metrics[name])),
+    ...(result ? [{ ...result, isResult: true }, ...figures] : []),
     ...(levels.some(({ failed }) => failed > 0)
       ? [column({ label: "Failed sets", format: "count" }, ({ failed }) => failed)]
       : []),
   ];
   return {
     heading: "The winner at each level of costs",
-    body: { type: "table", columns },
+    body: { type: "table", columns, picks },
     notes: [
+      ...(result ? metricNotes([result, ...figures], unit) : []),
       `Sets are ranked and judged within each level. The verdict, the curves, the map and the table of sets on this page are those of the first level alone: ${describeCosts(costs)}.`,
     ],
   };

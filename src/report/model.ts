@@ -9,6 +9,29 @@ export interface Report {
   /** What to know before running the command. */
   readonly commandNotes: readonly string[];
   readonly provenance: readonly (readonly [label: string, text: string])[];
+  /** How to run one set, where there are several to pick from. */
+  readonly run?: RunCommand;
+}
+
+/** The words of a command by option, quoted for a shell, so that one option can be replaced. */
+export type Flags = Readonly<Record<string, string>>;
+
+export interface RunCommand {
+  readonly flags: Flags;
+  /** What differs for each symbol or level of costs. */
+  readonly parts: readonly Flags[];
+  readonly notes: readonly string[];
+}
+
+/** A set that the reader may pick, and what its command needs besides. */
+export interface PickedSet {
+  readonly title: string;
+  /** Every parameter. Absent if there is nothing to run, and `note` says why. */
+  readonly params?: Readonly<Record<string, string | number | boolean>>;
+  readonly part?: number;
+  /** Several, if it ran in several windows. */
+  readonly runs?: readonly { readonly label: string; readonly flags: Flags }[];
+  readonly note?: string;
 }
 
 export type Body =
@@ -127,6 +150,16 @@ export interface Table {
   readonly spans?: { readonly from: Float64Array; readonly to: Float64Array };
   /** For each row, the set whose curve it shows; NaN if there is no curve. */
   readonly sets?: Float64Array;
+  /** For each row, the set that picking it shows. */
+  readonly picks?: readonly PickedSet[];
+  /** The same for a sweep's many rows, which start with the rank: each parameter's column, or else its one value. */
+  readonly params?: readonly { readonly name: string; readonly column?: number; readonly value?: string }[];
+  /** For each row, the number of its fold. */
+  readonly folds?: Float64Array;
+  /** Whether picking a row shows the trades of the fold with its number. */
+  readonly listsFolds?: boolean;
+  /** How many rows there were, if only some are kept. */
+  readonly outOf?: number;
 }
 
 export interface Months {
@@ -141,7 +174,10 @@ export interface Matrix {
   readonly format: Format;
   readonly better: "higher" | "lower";
   readonly columns: readonly string[];
-  readonly rows: readonly { readonly label: string; readonly values: Float64Array }[];
+  /** A row with a `part` may be picked from. */
+  readonly rows: readonly { readonly label: string; readonly values: Float64Array; readonly part?: number }[];
+  /** Each column's set. */
+  readonly sets: readonly PickedSet["params"][];
 }
 
 /** Each member's share of equity over equal periods, above dates that are evenly spaced. */
@@ -196,6 +232,20 @@ export interface HeatMap {
   readonly metrics: readonly (Quantity & { readonly better: "higher" | "lower" })[];
   /** The metric to start with. */
   readonly rank: number;
+  /** In place of the maps, if the table of sets has every one. The page then makes its own. */
+  readonly sets?: MappedSets;
   /** `maps[j][i]`, for i ≤ j, holds every metric's best value for each bin of j and, unless i is j, each bin of i. */
   readonly maps: readonly (readonly Float64Array[])[];
+  /** Likewise, the best-ranked set of each cell: a number for each of `varied`. */
+  readonly leaders: readonly (readonly Float64Array[])[];
+  /** A leader's number for a choice is a position in its `choices`. */
+  readonly varied: readonly { readonly name: string; readonly choices?: readonly string[] }[];
+}
+
+/** For each row of the table of sets. */
+export interface MappedSets {
+  /** Its bin on each axis. */
+  readonly bins: readonly Float64Array[];
+  /** 1 if it traded and meets the ranking's conditions, and otherwise 0. */
+  readonly counts: Float64Array;
 }

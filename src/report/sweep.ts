@@ -37,7 +37,7 @@ export class SweepReport {
     this.varied = axes.filter(({ values }) => values.length > 1).map(({ name }) => name);
     this.kept = new KeptRows(layout, sets, options);
     const { objective } = this.kept;
-    this.heat = new Heat(axes, layout, objective, (options.sample ?? options.search) && sets);
+    this.heat = new Heat(axes, layout, objective, (options.sample ?? options.search) && sets, this.kept.isWhole);
     // Of a function, a record keeps only the top sets' values.
     if (objective.reach < Infinity) return;
     const even = options.search ? openingSets(sets) : sets;
@@ -100,20 +100,27 @@ export class SweepReport {
     return [verdict, headlines(best.metrics, unit, heading), ...evidence];
   }
 
-  private map({ unit }: SweepSummary): Section[] {
+  private map({ unit, sets, failures }: SweepSummary): Section[] {
     if (this.heat.isEmpty || !this.hasWinner) return [];
     const { minTrades, search, sample, listed } = this.options;
     const none = search || sample || listed ? "no set there was tried, or that none" : "no set there";
+    const rows = this.kept.rows(failures);
+    const { isWhole, objective } = this.kept;
     const reading = [
-      "The winner is outlined.",
-      ...(this.varied.length > 1 ? ["A value is the best over any parameters that are not on an axis."] : []),
-      `A blank means that ${none} has the metric and ${plural(minTrades || 1, "trade")}${this.kept.objective.hasConditions ? ", and meets the conditions" : ""}.`,
+      "Pick a cell for its set. The winner is outlined.",
+      `A blank means that ${none} has the metric and ${plural(minTrades || 1, "trade")}${objective.hasConditions ? ", and meets the conditions" : ""}.`,
+      ...(rows.some(({ metrics }) => metrics.ruined)
+        ? [
+            `A cross marks ruin: of every set there${isWhole ? ", or of half or more for a median" : ""}. Ruined sets' ratios are not shown.`,
+          ]
+        : []),
     ];
+    const onlyBest = `A value is the best over any parameters that are not on an axis, and may be far above their median. Holding them fixed or taking the median needs every set, and ${formatCount(sets)} do not fit in a report: sweep again with one value for each, or with --sample 10000.`;
     return [
       {
         heading: "The grid",
-        body: this.heat.finish(unit, this.kept.ranked[0]),
-        notes: [reading.join(" "), ...this.heat.notes],
+        body: this.heat.finish(unit, this.kept.ranked[0], rows),
+        notes: [reading.join(" "), ...(isWhole || this.varied.length < 2 ? [] : [onlyBest]), ...this.heat.notes],
       },
     ];
   }

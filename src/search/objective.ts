@@ -79,6 +79,11 @@ export class Objective {
     return this.qualifies(cells, 0) ? this.score(cells, 0) : Number.NaN;
   }
 
+  /** `qualifies`, for a row by name. */
+  admits(row: Result): boolean {
+    return this.qualifies(this.cellsOf(row), 0);
+  }
+
   /** The objective as it is shown, whether or not the set qualifies. NaN if it has no score. */
   figureOf(row: Result): number {
     return this.sign * this.score(this.cellsOf(row), 0);

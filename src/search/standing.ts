@@ -1,4 +1,4 @@
-import { METRICS, type Metric, type MetricName } from "../metrics/metrics.js";
+import { METRICS, type Metric, type MetricName, type Metrics } from "../metrics/metrics.js";
 import type { Row } from "./rows.js";
 
 /** A row of a ranking. */
@@ -37,12 +37,17 @@ export function comparable({ unit, needs }: Metric, value: number, gain: number)
   return Number.isNaN(value) && gain > 0 && unit === "ratio" && !needs ? Infinity : value;
 }
 
+/** A metric of a result as it is ranked: NaN if it has none. */
+export function comparableIn(metrics: Partial<Metrics>, metric: Metric<MetricName>): number {
+  return comparable(metric, metrics[metric.name] ?? Number.NaN, metrics[gainMetric(Object.keys(metrics))] ?? 0);
+}
+
 /** Which group a ranked row is in, from what a record keeps of it. */
 export function standingOf({ metrics, objective, unbounded }: RankedRow, rank: string): Standing {
   if (metrics.trades === 0) return "idle";
   if (metrics.ruined === 1) return "ruined";
   const metric = metricNamed(rank);
   if (!metric) return unbounded ? "unbounded" : typeof objective === "number" ? "scored" : "unscored";
-  const value = comparable(metric, metrics[metric.name] ?? Number.NaN, metrics[gainMetric(Object.keys(metrics))] ?? 0);
+  const value = comparableIn(metrics, metric);
   return value === Infinity ? "unbounded" : Number.isNaN(value) ? "unscored" : "scored";
 }

@@ -76,7 +76,7 @@ inBrowsers("a report", (show) => {
     const { params, metrics } = result.best;
     const choose = (name, label) => page.getByLabel(name, { exact: true }).selectOption({ label });
     expect(await text(".read-out")).toBe(
-      `fast ${params.fast}, slow ${params.slow}: sharpe ${metrics.sharpe.toFixed(2)}`,
+      `fast ${params.fast}, slow ${params.slow}: sharpe ${metrics.sharpe.toFixed(2)} (best of 2)`,
     );
     expect(await text(".verdicts")).toContain(result.deflation.verdict);
     expect(await text(".verdicts")).toContain(result.overfitting.verdict);
@@ -93,7 +93,7 @@ inBrowsers("a report", (show) => {
     for (const key of ["ArrowRight", ...Array(7).fill("ArrowDown"), "ArrowUp"]) await page.locator(".heat").press(key);
     const sets = [...result.rows].filter((row) => row.params.stop === 20 && row.params.fast === 3);
     expect(await text(".read-out")).toBe(
-      `stop 20, fast 3: trades ${Math.max(...sets.map((row) => row.metrics.trades))}`,
+      `stop 20, fast 3: trades ${Math.max(...sets.map((row) => row.metrics.trades))} (best of 4)`,
     );
 
     await press("Show the curve of 3");

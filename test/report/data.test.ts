@@ -84,8 +84,8 @@ test.each([[[1000, 1000]], [[100, 100, 100]], [Array(20).fill(2)]])(
     // The curves, which are not here, take 2.6 MB.
     expect(toHtml(report).length).toBeLessThan(TEN_MB - 2_700_000);
     expect(extent(columnOf(sectionOf(report, "table"), "sharpe"))).toEqual([-9, 9]);
-    for (const map of sectionOf(report, "heat").body.maps.flat())
-      expect(extent(map.filter((_, i) => i % METRICS.length === sharpe))[1]).toBe(9);
+    const { maps, metrics, rank } = sectionOf(report, "heat").body;
+    for (const map of maps.flat()) expect(extent(map.filter((_, i) => i % metrics.length === rank))[1]).toBe(9);
   },
 );
 

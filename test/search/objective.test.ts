@@ -15,6 +15,7 @@ import {
   walk,
 } from "aura-sim";
 import { afterAll, describe, expect, test } from "vitest";
+import { cellsOf } from "../../src/report/page/cells.js";
 import { cutShort } from "../registry/support.js";
 import { reported, sectionOf } from "../report/read.js";
 import { aura, auraJson, folder } from "../support/cli.js";
@@ -92,12 +93,15 @@ describe("an expression", () => {
 
   test("is mapped and listed in the report", async () => {
     const { result, report } = await reported(sweep, "sma-cross", { ...grid, rank: RATIO, where: "fast != 2" });
-    const { metrics, rank, maps } = sectionOf(report, "heat").body;
+    const heat = sectionOf(report, "heat").body;
+    const { metrics, rank } = heat;
+    const table = report.sections.find(({ heading }) => heading === "Sets").body;
     expect(metrics[rank]).toMatchObject({ label: "objective", hint: RATIO });
-    const byFast = Array.from(maps[0][0]).filter((_, i) => i % metrics.length === rank);
+    const byFast = cellsOf(heat, table, { x: 0, y: 0, metric: rank, isMedian: false, held: [] }).map(
+      ({ value }) => value,
+    );
     expect([byFast[0], Math.max(...byFast.slice(1))]).toEqual([Number.NaN, result.best.objective]);
-    const { columns } = report.sections.find(({ heading }) => heading === "Sets").body;
-    expect(columns.find(({ label }) => label === "objective").values[0]).toBe(result.best.objective);
+    expect(table.columns.find(({ label }) => label === "objective").values[0]).toBe(result.best.objective);
     expect(report.command).toContain(`--rank '${RATIO}' --where 'fast != 2'`);
   });
 

@@ -53,6 +53,8 @@ export const topics = {
   draw: new Topic<void>(),
   showBars: new Topic<readonly [from: number, to: number]>(),
   showSet: new Topic<number>(),
+  /** By its number, which starts at 1. */
+  showFold: new Topic<number>(),
 };
 
 /** Tints a cell by a share from −1, the greatest loss, to 1. */

@@ -1,6 +1,7 @@
 import "uplot/dist/uPlot.min.css";
 import "./page.css";
 import type { Banner, Body, Figure, Report, Section, Verdict } from "../model.js";
+import { commandView } from "./command.js";
 import { button, el, topics } from "./dom.js";
 import { format } from "./format.js";
 import { heatView } from "./heat-map.js";
@@ -57,15 +58,15 @@ function bodyView(body: Body, name: string): HTMLElement {
     case "timeline":
       return timelineView(body);
     case "table":
-      return tableView(body, name);
+      return tableView(body, name, report.run);
     case "months":
       return monthsView(body, name);
     case "matrix":
-      return matrixView(body, name);
+      return matrixView(body, name, report.run);
     case "strips":
       return stripsView(body);
     case "heat":
-      return heatView(body);
+      return heatView(body, report);
     case "shares":
       return sharesView(body);
     case "plot":
@@ -87,11 +88,6 @@ function sectionView({ heading = "", body, notes = [] }: Section): HTMLElement {
   );
 }
 
-/** Lines would otherwise break after a flag's hyphens. */
-function unbroken(command: string): (Node | string)[] {
-  return command.split(/( )/).map((word) => (word.length > 1 && word.length < 32 ? el("span", {}, word) : word));
-}
-
 function provenanceView({ command, commandNotes, digest, provenance }: Report): HTMLElement {
   const facts = [["Digest", digest], ...provenance].flatMap(([label, text]) => [
     el("dt", {}, label),
@@ -101,7 +97,7 @@ function provenanceView({ command, commandNotes, digest, provenance }: Report): 
     "section",
     { className: "card" },
     el("h2", {}, "Reproduce it"),
-    el("pre", {}, el("code", {}, ...unbroken(command))),
+    commandView(command),
     ...notesView(commandNotes),
     el("dl", { className: "facts" }, ...facts),
   );

@@ -1,5 +1,6 @@
 import type { HeatAxis, HeatMap } from "../model.js";
-import { type Canvas, fontOf } from "./chart.js";
+import type { Cell, View } from "./cells.js";
+import { type Canvas, colour, fontOf } from "./chart.js";
 import { format, writerFor } from "./format.js";
 
 /** Viridis, whose lightness alone carries the order. */
@@ -35,19 +36,17 @@ export class Slice {
   readonly best: number;
   readonly metric: HeatMap["metrics"][number];
 
-  constructor({ axes, maps, metrics }: HeatMap, x: number, y: number, metric: number) {
+  constructor(
+    { axes, metrics }: HeatMap,
+    { x, y, metric }: View,
+    readonly cells: readonly Cell[],
+  ) {
     this.across = axes[x];
     this.up = x === y ? undefined : axes[y];
     this.metric = metrics[metric];
     this.columns = axes[x].bins.length;
     this.rows = this.up?.bins.length ?? 1;
-    const { columns, rows } = this;
-    const map = maps[Math.max(x, y)][Math.min(x, y)];
-    const stored = (cell: number): number => (x <= y ? cell : (cell % columns) * rows + Math.floor(cell / columns));
-    this.values = Float64Array.from(
-      { length: columns * rows },
-      (_, cell) => map[stored(cell) * metrics.length + metric],
-    );
+    this.values = Float64Array.from(cells, ({ value }) => value);
     const order = this.values.filter(Number.isFinite).sort();
     if (this.metric.better === "lower") order.reverse();
     // A ratio whose denominator, the risk, is 0 is infinite, and takes the colour of the best finite one.
@@ -66,7 +65,8 @@ export class Slice {
     const { across, up, metric } = this;
     const at = ({ name, bins }: HeatAxis, bin: number): string => `${name} ${bins[bin].join(" to ")}`;
     const place = up ? `${at(across, column)}, ${at(up, row)}` : at(across, column);
-    return `${place}: ${metric.label} ${format(this.values[row * this.columns + column], metric.format)}`;
+    const { value, remark } = this.cells[row * this.columns + column];
+    return `${place}: ${metric.label} ${format(value, metric.format)}${remark && ` (${remark})`}`;
   }
 
   draw(canvas: Canvas): void {
@@ -75,8 +75,10 @@ export class Slice {
     const gap = Math.min(x(1) - x(0), up ? y(0) - y(1) : Infinity) > 12 * px ? Math.round(px) : 0;
     const write = this.cellWriter(canvas);
     for (const [cell, value] of this.values.entries()) {
-      if (Number.isNaN(value)) continue;
       const [column, row] = [cell % columns, Math.floor(cell / columns)];
+      const { isRuined } = this.cells[cell];
+      if (isRuined) this.markRuin(canvas, column, row);
+      if (Number.isNaN(value) || (isRuined && up)) continue;
       const share =
         value === best || value === Infinity ? 1 : best === poor ? 0 : Math.max(0, (value - poor) / (best - poor));
       const [left, right] = [x(column), x(column + 1)].map(Math.round);
@@ -88,6 +90,26 @@ export class Slice {
       ctx.fillStyle = share > 0.45 ? "#000" : "#fff";
       ctx.fillText(write(value), (left + right) / 2, (top + bottom) / 2);
     }
+  }
+
+  /** A cross on a tint, so that a cell too small for the cross still differs from a blank. */
+  private markRuin({ ctx, px, x, y }: Canvas, column: number, row: number): void {
+    const [left, right] = [x(column), x(column + 1)];
+    const [top, bottom] = this.up ? [y(row + 1), y(row)] : [y(0) - 9 * px, y(0) + 9 * px];
+    const arm = Math.min(0.3 * (right - left), 0.3 * (bottom - top), 5 * px);
+    const [across, down] = [(left + right) / 2, (top + bottom) / 2];
+    ctx.save();
+    ctx.fillStyle = `${colour("loss")}30`;
+    ctx.fillRect(left, top, right - left, bottom - top);
+    ctx.strokeStyle = colour("loss");
+    ctx.lineWidth = Math.min(1.5 * px, arm);
+    ctx.beginPath();
+    for (const side of [-arm, arm]) {
+      ctx.moveTo(across - arm, down - side);
+      ctx.lineTo(across + arm, down + side);
+    }
+    ctx.stroke();
+    ctx.restore();
   }
 
   /** A ring, or a frame where the cell has its value written in it. */

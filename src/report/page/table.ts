@@ -1,6 +1,9 @@
-import type { Column, Table } from "../model.js";
+import type { Column, RunCommand, Table } from "../model.js";
 import { button, el, scroller, topics } from "./dom.js";
+import type { Filter } from "./filter.js";
 import { format, writerFor } from "./format.js";
+import { pickedView, setOfRow } from "./picked.js";
+import { filterControls } from "./table-filters.js";
 
 const PAGE_ROWS = 15;
 
@@ -10,11 +13,13 @@ function textOf({ values, words, format: as }: Column): (row: number) => string 
 }
 
 /** Sorts by any column, and shows a page at a time. The rows come in the order of the first. */
-export function tableView({ columns, spans, sets }: Table, name: string): HTMLElement {
+export function tableView(table: Table, name: string, run?: RunCommand): HTMLElement {
+  const { columns, spans, sets, outOf } = table;
   const order = Array.from(columns[0].values.keys());
   const texts = columns.map(textOf);
   const classes = columns.map(({ words, format: as }) => (words || as === "time" ? "text" : ""));
-  const [body, status] = [el("tbody"), el("output")];
+  const [body, status, caveat] = [el("tbody"), el("output"), el("output", { className: "caveat" })];
+  const panel = (table.picks ?? table.params) && order.length > 0 ? pickedView(run) : undefined;
   const [previous, next] = [
     button("←", () => show(first - PAGE_ROWS), "Previous rows"),
     button("→", () => show(first + PAGE_ROWS), "Next rows"),
@@ -26,7 +31,8 @@ export function tableView({ columns, spans, sets }: Table, name: string): HTMLEl
       el("button", { type: "button", ariaLabel: label, title: hint, onclick: () => sort(i) }, label),
     ),
   );
-  let first = 0;
+  let [first, picked] = [0, 0];
+  let filter: Filter | undefined;
 
   function link(row: number, text: string): Node | string {
     if (spans)
@@ -35,16 +41,41 @@ export function tableView({ columns, spans, sets }: Table, name: string): HTMLEl
     return button(text, () => topics.showSet.send(sets[row]), `Show the curve of ${text}`);
   }
 
+  function rowView(row: number): HTMLElement {
+    const cells = texts.map((text, i) =>
+      el("td", { className: classes[i] }, i === 0 ? link(row, text(row)) : text(row)),
+    );
+    if (!panel) return el("tr", {}, ...cells);
+    const ariaLabel = `Pick ${setOfRow(table, row).title}`;
+    const radio = el("input", { type: "radio", name, ariaLabel, checked: row === picked });
+    cells[0].prepend(radio);
+    // The arrow keys click a radio button too, with a `detail` of 0.
+    const onclick = ({ detail, target }: MouseEvent): void => {
+      radio.checked = true;
+      picked = row;
+      panel.show(setOfRow(table, row));
+      if (table.listsFolds) topics.showFold.send(row + 1);
+      if (detail > 0 && !(target instanceof HTMLButtonElement)) panel.element.scrollIntoView({ block: "nearest" });
+    };
+    return el("tr", { onclick }, ...cells);
+  }
+
   function show(start: number): void {
     first = start;
-    const rows = order.slice(first, first + PAGE_ROWS);
-    const cells = (row: number) =>
-      texts.map((text, i) => el("td", { className: classes[i] }, i === 0 ? link(row, text(row)) : text(row)));
-    body.replaceChildren(...rows.map((row) => el("tr", {}, ...cells(row))));
-    const [from, to, all] = [first + 1, first + rows.length, order.length].map((count) => format(count, "count"));
-    status.textContent = `${from} to ${to} of ${all}`;
+    const met = filter ? order.filter(filter) : order;
+    const rows = met.slice(first, first + PAGE_ROWS);
+    body.replaceChildren(...rows.map(rowView));
+    const [from, to, all, kept] = [first + 1, first + rows.length, met.length, order.length].map((count) =>
+      format(count, "count"),
+    );
+    status.textContent = `${rows.length > 0 ? `${from} to ${to} of ${all}` : "No rows"}${filter ? `, out of ${kept}` : ""}`;
+    const done = [headers[0].ariaSort !== "ascending" && "sort", filter && "filter"].filter(Boolean);
+    caveat.textContent =
+      outOf && done.length > 0
+        ? `This ${done.join(" and ")} cover${done.length > 1 ? "" : "s"} only the ${kept} rows kept of ${format(outOf, "count")}.`
+        : "";
     previous.disabled = first === 0;
-    next.disabled = first + PAGE_ROWS >= order.length;
+    next.disabled = first + PAGE_ROWS >= met.length;
   }
 
   /** Rows with no value go last either way. */
@@ -60,11 +91,18 @@ export function tableView({ columns, spans, sets }: Table, name: string): HTMLEl
 
   headers[0].ariaSort = "ascending";
   show(0);
+  panel?.show(setOfRow(table, picked));
+  const controls = filterControls(table, (chosen) => {
+    filter = chosen;
+    show(0);
+  });
   return el(
     "div",
     {},
+    (controls.length > 0 || outOf !== undefined) && el("div", { className: "controls" }, ...controls, caveat),
     scroller(name, el("table", { className: "rows" }, el("thead", {}, el("tr", {}, ...headers)), body)),
-    order.length > PAGE_ROWS &&
+    (order.length > PAGE_ROWS || controls.length > 0) &&
       el("div", { className: "controls pages" }, el("span", { className: "end" }, status, previous, next)),
+    panel?.element,
   );
 }
