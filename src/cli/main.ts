@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { AuraError, InputError, messageOf } from "../core/errors.js";
 import { spellAsFlags } from "../options/spelling.js";
@@ -17,7 +18,7 @@ import { verifyCommand } from "./commands/verify.js";
 import { walkCommand } from "./commands/walk.js";
 import { workerCommand } from "./commands/worker.js";
 import { Interrupted } from "./interrupt.js";
-import { note } from "./output/terminal.js";
+import { note, printable } from "./output/terminal.js";
 
 const EXIT = { failed: 1, badInput: 2, interrupted: 130 };
 
@@ -64,6 +65,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") process.exitCode = report(error);
 });
 
+// A timer or a promise of a user's module may throw, and Node would print that as it is.
+process.on("uncaughtException", (error) => process.exit(report(error)));
+
 let settled = false;
 program
   .parseAsync()
@@ -80,7 +84,7 @@ process.on("exit", () => {
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
-  if (process.env.AURA_DEBUG) console.error(error);
+  if (process.env.AURA_DEBUG) console.error("%s", inspect(error).split("\n").map(printable).join("\n"));
   const expected = error instanceof AuraError || (error instanceof Error && "syscall" in error);
   note(expected ? messageOf(error) : `unexpected error: ${messageOf(error)}; AURA_DEBUG=1 shows where`);
   if (error instanceof Interrupted) return EXIT.interrupted;

@@ -7,6 +7,7 @@ import { OpenSegment } from "../search/open-segment.js";
 import { Rows, RowsDigest } from "../search/rows.js";
 import type { Stored } from "./kinds/kind.js";
 import { labelsOf, type Outcome, type Request, type StoredRecord } from "./request.js";
+import type { Lock } from "./store/lock.js";
 import type { Store } from "./store/store.js";
 
 export type Registry = Store<Request, Outcome>;
@@ -45,6 +46,7 @@ export async function withStore<T>(
     );
   const store: Registry = new Store(folder);
   try {
+    if (create) store.demandRoom();
     return await work(store);
   } finally {
     store.close();
@@ -88,15 +90,14 @@ export async function deleteRecords(ids: readonly string[], options: RegistryOpt
     const found = [...new Set(ids.map((id) => store.resolve(id)))];
     const running = found.find((id) => store.isLocked(id));
     if (running) throw new InputError(`${running} is still running; stop it before you delete it`);
-    for (const id of found) {
-      const lock = store.lock(id);
-      let deleted = false;
-      try {
-        store.delete(id);
-        deleted = true;
-      } finally {
-        lock.release({ forGood: deleted });
-      }
+    const locks: Lock[] = [];
+    let deleted = false;
+    try {
+      for (const id of found) locks.push(store.lock(id));
+      store.delete(...found);
+      deleted = true;
+    } finally {
+      for (const lock of locks) lock.release({ forGood: deleted });
     }
     return found;
   });

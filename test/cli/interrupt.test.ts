@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { syntheticBars } from "aura-sim";
+import { listRecords, syntheticBars } from "aura-sim";
 import { describe, expect, test } from "vitest";
-import { folder, start } from "../support/cli.js";
+import { SEGMENT_SETS } from "../../src/search/search.js";
+import { aura, folder, start } from "../support/cli.js";
 import { toCsv } from "../support/prices.js";
 import { strategyWithNode } from "../support/strategy-files.js";
 
@@ -15,16 +16,26 @@ const INTERRUPTED = {
 };
 
 describe("an interrupt", { tags: ["posix"] }, () => {
-  test.each(["SIGINT", "SIGTERM", "SIGHUP"])("by %s drops half-written rows and keeps the old file", async (signal) => {
+  test.each(["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])("by %s leaves the old file, and no draft", async (signal) => {
     const cwd = folder({ "bars.csv": csv, "rows.csv": "old" });
     const args = "sweep sma-cross --data bars.csv --pip 0.0001 -p stop=1..2000 -p take=1..2000 --out rows.csv";
     const { child, finished } = start(args, { cwd });
-    const size = (name) => statSync(join(cwd, name), { throwIfNoEntry: false })?.size;
-    await until(() => readdirSync(cwd).some((name) => name.endsWith(".tmp") && size(name) > 0));
+    // Rows are written a segment at a time, so by then some have been.
+    await until(async () => (await listRecords({ store: join(cwd, ".aura") }))[0]?.done > 3 * SEGMENT_SETS);
     child.kill(signal);
-    expect(await finished).toMatchObject(INTERRUPTED);
+    expect(await finished).toMatchObject(signal === "SIGKILL" ? { signal } : INTERRUPTED);
     expect(readdirSync(cwd).sort()).toEqual([".aura", "bars.csv", "rows.csv"]);
     expect(readFileSync(join(cwd, "rows.csv"), "utf8")).toBe("old");
+  });
+
+  test("while an output is put in place leaves a draft only until the next is written", async () => {
+    const dies = 'require("fs").fsyncSync = () => process.kill(process.pid, "SIGKILL");';
+    const cwd = folder({ "bars.csv": csv, "dies.cjs": dies });
+    const args = "run sma-cross --data bars.csv --no-store --equity";
+    await aura(`${args} a.csv`, { cwd, env: { NODE_OPTIONS: "--require ./dies.cjs" } });
+    expect(readdirSync(cwd)).toContainEqual(expect.stringMatching(/^\.aura-draft/));
+    await aura(`${args} b.csv`, { cwd });
+    expect(readdirSync(cwd).sort()).toEqual(["b.csv", "bars.csv", "dies.cjs"]);
   });
 
   // Under npx, Ctrl-C arrives twice: from the terminal, and passed on by npm.

@@ -16,7 +16,7 @@ test("the library stores only when asked, and the command line unless told not t
   const { id, digest, metrics } = await auraJson("run sma-cross --data bars.csv", { cwd });
   expect(await auraJson("runs", { cwd })).toMatchObject([{ id, kind: "run", status: "finished", digest }]);
   expect(await auraJson(`show ${id.slice(0, 3)}`, { cwd })).toMatchObject({ id, metrics });
-  expect(readdirSync(store).sort()).toEqual([".gitignore", "aura.db"]);
+  expect(readdirSync(store).sort()).toEqual([".gitignore", "aura.db", "aura.db-reserve"]);
 });
 
 test("a sweep with no time limit can be shown, replayed and reported", async () => {

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { BROWSER_PATHS } from "./browser-paths.js";
+import { canMount } from "./disks.js";
 import { hasReference } from "./reference-data.js";
 
 const isInstalled = (program) => !spawnSync(program, ["--version"]).error;
@@ -11,6 +12,7 @@ const PRESENT = {
   firefox: BROWSER_PATHS.firefox !== undefined,
   redis: isInstalled("redis-server"),
   openssl: isInstalled("openssl"),
+  mount: canMount(),
   posix: process.platform !== "win32",
 };
 

@@ -1,12 +1,13 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import { isatty } from "node:tty";
 import { InputError, RunError } from "../../core/errors.js";
 import { writeFully } from "../../farm/pool/write-fully.js";
 import { isStoreFile } from "../../registry/store/location.js";
 import { descriptorAt } from "./descriptors.js";
+import { Draft } from "./draft.js";
 import { type Format, formatOf } from "./formats.js";
-import { printToStandardError } from "./terminal.js";
+import { printable, printToStandardError } from "./terminal.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "its folder does not exist",
@@ -27,15 +28,14 @@ function causeOf(error: unknown): string {
 export const STANDARD_OUTPUT = "-";
 
 /**
- * A file that appears whole or not at all: it is written to a temporary file in the same folder, and then renamed.
+ * A file that appears whole or not at all: it is written as a `Draft`.
  * A pipe, a device, or a file that the shell has opened is written to as the work goes, and never replaced.
  */
 export class OutputFile {
   readonly target: string;
   /** Writes whatever must come last. */
   beforeCommit: (() => void) | undefined;
-  private readonly draft: string | undefined;
-  private readonly mode: number | undefined;
+  private readonly draft: Draft | undefined;
   /** A descriptor that this process was started with. */
   private readonly inherited: number | undefined;
   private descriptor: number | undefined;
@@ -54,16 +54,10 @@ export class OutputFile {
         return;
       }
       if (existing) fs.accessSync(path, fs.constants.W_OK);
-      this.mode = existing?.mode;
       this.target = existing?.isFile() ? fs.realpathSync(path) : resolve(path);
       if (isStoreFile(basename(this.target))) throw new Error("that name belongs to a store");
       if (existing && !existing.isFile()) return;
-      this.draft = join(
-        dirname(this.target),
-        `.${basename(this.target).slice(0, 100)}.${randomUUID().slice(0, 8)}.tmp`,
-      );
-      fs.writeFileSync(this.draft, "", { flag: "wx" });
-      fs.rmSync(this.draft);
+      this.draft = new Draft(this.target, existing?.mode);
     } catch (error) {
       throw new InputError(`cannot write ${path}: ${causeOf(error)}; choose another path`);
     }
@@ -71,7 +65,8 @@ export class OutputFile {
 
   write(content: string | Uint8Array): void {
     this.attempt(() => {
-      this.descriptor ??= this.inherited ?? fs.openSync(this.draft ?? this.target, "a", this.mode);
+      this.descriptor ??= this.inherited ?? this.draft?.open() ?? fs.openSync(this.target, "a");
+      if (isatty(this.descriptor)) content = Buffer.from(content).toString().split("\n").map(printable).join("\n");
       writeFully(this.descriptor, typeof content === "string" ? Buffer.from(content) : content);
     });
   }
@@ -79,17 +74,12 @@ export class OutputFile {
   /** Puts what was written into place. */
   commit(): void {
     const { descriptor, draft } = this;
-    if (descriptor === undefined || draft === undefined) return;
-    this.attempt(() => {
-      fs.fsyncSync(descriptor);
-      fs.renameSync(draft, this.target);
-    });
+    if (descriptor !== undefined) this.attempt(() => draft?.publish(descriptor));
   }
 
   /** Drops whatever was not committed. */
   close(): void {
     if (this.descriptor !== undefined && this.inherited === undefined) fs.closeSync(this.descriptor);
-    if (this.draft) fs.rmSync(this.draft, { force: true });
   }
 
   private attempt(action: () => void): void {

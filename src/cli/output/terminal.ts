@@ -1,6 +1,9 @@
-/** Users' text must not move the cursor or change colours. */
-function withoutControlCodes(text: string): string {
-  return text.replace(/\p{Cc}/gu, " ");
+/** What would move the cursor, change colours, or reorder or break a line. */
+const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** One line that is safe on a terminal. All that the command shows goes through it, or through `printJson`. */
+export function printable(text: string): string {
+  return text.replace(CONTROLS, " ");
 }
 
 let results: "stdout" | "stderr" = "stdout";
@@ -12,16 +15,19 @@ export function printToStandardError(): void {
 
 /** A result, on standard output. */
 export function print(...lines: string[]): void {
-  process[results].write(`${lines.map(withoutControlCodes).join("\n")}\n`);
+  process[results].write(`${lines.map(printable).join("\n")}\n`);
 }
 
 export function printJson(value: unknown): void {
-  process[results].write(`${JSON.stringify(value, undefined, 2)}\n`);
+  // JSON escapes only the first 32 by itself, so a line break here is one of the layout.
+  const escaped = (control: string): string =>
+    control === "\n" ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  process[results].write(`${JSON.stringify(value, undefined, 2).replace(CONTROLS, escaped)}\n`);
 }
 
 /** A note or an error, on standard error. An error may quote a misplaced URL, so its password is taken out. */
 export function note(text: string): void {
-  const safe = withoutControlCodes(text).replace(/\b(rediss?:\/*).*@/i, "$1***@");
+  const safe = printable(text).replace(/\b(rediss?:\/*).*@/i, "$1***@");
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ""}aura: ${safe}\n`);
 }
 

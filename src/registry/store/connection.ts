@@ -3,12 +3,15 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../../core/errors.js";
 import { optionText } from "../../options/spelling.js";
-import { damaged, explain, isBusy, UnusableStore } from "./errors.js";
+import { damaged, explain, isBusy, isUnwritable, UnusableStore } from "./errors.js";
 import { DATABASE } from "./location.js";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.js";
-import { Database } from "./sqlite.js";
+import { openDatabase } from "./sqlite.js";
 
 type Value = string | number | null | Uint8Array;
+
+/** As SQLite's URIs name them, or "frozen" for a store on a disk that takes no writes. */
+type Mode = "ro" | "rwc" | "frozen";
 
 const BUSY_MILLIS = 60_000;
 /** Up to this size every page is checked on opening. Past it, a batch is checked when it is read. */
@@ -19,9 +22,9 @@ const FULL_CHECK_BYTES = 16 << 20;
  * libsql's `close` leaves a file open until its statements are collected, while DETACH closes it at once.
  */
 export class Connection {
-  private readonly database = new Database(":memory:", { timeout: BUSY_MILLIS });
+  private readonly database = openDatabase(":memory:", BUSY_MILLIS);
   private readonly path: string;
-  private mode: "ro" | "rwc" | undefined;
+  private mode: Mode | undefined;
 
   constructor(
     readonly folder: string,
@@ -30,12 +33,12 @@ export class Connection {
     this.path = join(folder, DATABASE);
     try {
       if (!existsSync(this.path)) createFolder(folder);
-      // Closing a writable connection folds a leftover log into the file, which must not happen to a damaged one.
-      this.attach(existsSync(`${this.path}-wal`) ? "ro" : "rwc");
-      const version = this.version();
-      this.checkPages(version);
-      if (version === 0) this.format();
-      if (version < migrations.length) this.migrate();
+      try {
+        this.open();
+      } catch (error) {
+        if (!isUnwritable(error) || !existsSync(this.path)) throw error;
+        this.openFrozen();
+      }
     } catch (error) {
       this.close();
       throw explain(folder, error);
@@ -55,7 +58,7 @@ export class Connection {
   transaction(work: () => void): void {
     const { database } = this;
     this.explained(() => {
-      this.attach("rwc");
+      this.makeWritable();
       database.exec("BEGIN IMMEDIATE");
       try {
         work();
@@ -67,12 +70,55 @@ export class Connection {
     });
   }
 
+  /** Throws if the disk takes no writes. */
+  makeWritable(): void {
+    this.explained(() => {
+      if (this.mode === "frozen") this.open();
+      this.attach("rwc");
+    });
+  }
+
   close(): void {
     this.detach();
     this.database.close();
   }
 
-  private attach(mode: "ro" | "rwc"): void {
+  private open(): void {
+    // Closing a writable connection folds a leftover log into the file, which must not happen to a damaged one.
+    this.attach(existsSync(`${this.path}-wal`) ? "ro" : "rwc");
+    const version = this.version();
+    this.checkPages(version);
+    if (version === 0) this.format();
+    if (version < this.migrations.length) this.migrate();
+  }
+
+  /** Even a reader writes an index of the log beside the file. This keeps that in memory, and takes no locks. */
+  private openFrozen(): void {
+    this.detach();
+    const hasLog = statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.size;
+    const access = hasLog ? `vfs=${process.platform === "win32" ? "win32" : "unix"}-none` : "immutable=1";
+    const attachAs = (name: string): void => {
+      this.database.exec("PRAGMA locking_mode = EXCLUSIVE");
+      this.change(`ATTACH ? AS ${name}`, `${pathToFileURL(this.path)}?mode=ro&${access}`);
+      this.database.exec("PRAGMA locking_mode = NORMAL");
+    };
+    attachAs("store");
+    this.mode = "frozen";
+    const version = this.version();
+    this.checkPages(version);
+    if (version === this.migrations.length) return;
+
+    // An older store is brought up to date in a copy.
+    this.database.exec("DETACH store; ATTACH ':memory:' AS store");
+    attachAs("older");
+    for (const step of this.migrations.slice(0, version)) this.database.exec(step);
+    for (const { name } of this.query<{ name: string }>("SELECT name FROM store.sqlite_schema WHERE type = 'table'"))
+      this.database.exec(`INSERT INTO store.${name} SELECT * FROM older.${name}`);
+    this.database.exec("DETACH older");
+    for (const step of this.migrations.slice(version)) this.database.exec(step);
+  }
+
+  private attach(mode: Mode): void {
     if (mode === this.mode) return;
     this.detach();
     this.change("ATTACH ? AS store", `${pathToFileURL(this.path)}?mode=${mode}`);
@@ -82,7 +128,9 @@ export class Connection {
   }
 
   private detach(): void {
-    if (this.mode) this.database.exec("DETACH store");
+    if (!this.mode) return;
+    if (this.database.inTransaction) this.database.exec("ROLLBACK");
+    this.database.exec("DETACH store");
     this.mode = undefined;
   }
 

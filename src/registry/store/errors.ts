@@ -17,6 +17,20 @@ function codeOf(error: unknown): number {
   return ((error as { rawCode?: number }).rawCode ?? 0) & 0xff;
 }
 
+export function diskFull(folder: string, detail: string, cause?: unknown): RunError {
+  return new RunError(`cannot write to the store ${folder} (${detail}); free some space on its disk`, { cause });
+}
+
+/** Whether the disk took no more. The error may have been explained already. */
+export function isFull(error: unknown): boolean {
+  return [SQLITE.full, SQLITE.io].includes(codeOf((error as Error).cause ?? error));
+}
+
+/** The same, or the disk takes no writes at all. */
+export function isUnwritable(error: unknown): boolean {
+  return isFull(error) || [SQLITE.readOnly, SQLITE.cannotOpen].includes(codeOf((error as Error).cause ?? error));
+}
+
 export function isBusy(error: unknown): boolean {
   return codeOf(error) === SQLITE.busy;
 }
@@ -28,12 +42,11 @@ export function explain(folder: string, error: unknown): unknown {
   const { code: name, syscall } = error as NodeJS.ErrnoException;
   if (code === SQLITE.corrupt || code === SQLITE.notADatabase) return damaged(folder, detail);
   if (code === SQLITE.busy) return new RunError(`another program keeps the store ${folder} locked; close it`);
-  if (code === SQLITE.full || code === SQLITE.io || name === "ENOSPC") {
-    return new RunError(`cannot write to the store ${folder} (${detail}); free some space on its disk`);
-  }
+  if (isFull(error) || name === "ENOSPC") return diskFull(folder, detail, error);
   if (code === SQLITE.readOnly || code === SQLITE.cannotOpen || syscall) {
     return new InputError(
       `cannot use ${folder} as a store (${detail}); choose a writable folder with ${optionText("store")}`,
+      { cause: error },
     );
   }
   // What is left is SQL that does not fit the tables found.

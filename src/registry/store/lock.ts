@@ -1,9 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { explain, isBusy } from "./errors.js";
 import { DATABASE } from "./location.js";
-import { Database } from "./sqlite.js";
+import { type Database, openDatabase } from "./sqlite.js";
 
 /** Long enough to outlast another process's `isLocked`. */
 const PATIENCE_MILLIS = 200;
@@ -18,11 +18,17 @@ function pathOf(folder: string, id: string): string {
  */
 export class Lock {
   private readonly path: string;
-  private readonly database: InstanceType<typeof Database>;
+  private readonly database: Database;
 
   constructor(folder: string, id: string) {
     this.path = pathOf(folder, id);
-    this.database = new Database(this.path, { timeout: PATIENCE_MILLIS });
+    try {
+      // SQLite would not say why it cannot make the file.
+      accessSync(folder, constants.W_OK);
+    } catch (error) {
+      throw explain(folder, error);
+    }
+    this.database = openDatabase(this.path, PATIENCE_MILLIS);
     try {
       this.database.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
     } catch (error) {
@@ -40,7 +46,7 @@ export class Lock {
 
 export function isLocked(folder: string, id: string): boolean {
   if (!existsSync(pathOf(folder, id))) return false;
-  const database = new Database(pathOf(folder, id));
+  const database = openDatabase(pathOf(folder, id));
   try {
     database.exec("PRAGMA schema_version");
     return false;

@@ -6,9 +6,11 @@ import { bytesOf } from "../../backtest/digest.js";
 import { InputError } from "../../core/errors.js";
 import type { FinishedBatch } from "../../search/open-segment.js";
 import { Connection } from "./connection.js";
-import { UnusableStore } from "./errors.js";
+import { deleteAndShrink } from "./deletion.js";
+import { explain, UnusableStore } from "./errors.js";
 import { DATABASE } from "./location.js";
 import { isLocked, Lock } from "./lock.js";
+import { demandRoom } from "./reserve.js";
 
 /** A stored record. The store does not interpret its JSON. */
 export interface Entry<Request = unknown, Summary = unknown> {
@@ -49,6 +51,16 @@ export class Store<Request = unknown, Summary = unknown> {
     return existsSync(join(folder, DATABASE));
   }
 
+  /** Throws unless the store can be written to, and its disk has room for so many bytes more. */
+  demandRoom(bytes = 0): void {
+    try {
+      demandRoom(this.folder, bytes);
+      this.connection.makeWritable();
+    } catch (error) {
+      throw explain(this.folder, error);
+    }
+  }
+
   /** An entry with an unused ID, not yet saved. */
   draft(kind: string, request: Request): Entry<Request, Summary> {
     // A letter first, so that no tool takes it for a number.
@@ -60,13 +72,15 @@ export class Store<Request = unknown, Summary = unknown> {
   add(entry: Entry<Request, Summary>): void {
     const { id, kind, created, checksum, summary, request } = toRow(entry);
     const sql = "INSERT INTO records (id, kind, created, checksum, summary, request) VALUES (?, ?, ?, ?, ?, ?)";
-    this.connection.transaction(() => this.connection.change(sql, id, kind, created, checksum, summary, request));
+    this.grow(request.length + (summary?.length ?? 0), () =>
+      this.connection.change(sql, id, kind, created, checksum, summary, request),
+    );
   }
 
   finish(entry: Entry<Request, Summary>): void {
     const { id, checksum, summary } = toRow(entry);
     const sql = "UPDATE records SET checksum = ?, summary = ? WHERE id = ?";
-    this.connection.transaction(() => this.connection.change(sql, checksum, summary, id));
+    this.grow(summary?.length ?? 0, () => this.connection.change(sql, checksum, summary, id));
   }
 
   /** Replaces an unfinished record's request. Its batches are kept or dropped in the same transaction. */
@@ -110,14 +124,13 @@ export class Store<Request = unknown, Summary = unknown> {
     return { id, kind, created, request: JSON.parse(request), summary: JSON.parse(summary) };
   }
 
-  /** Deletes a record, even a damaged one, and gives its space back. */
-  delete(id: string): void {
-    const { connection } = this;
-    connection.transaction(() => {
-      connection.change("DELETE FROM batches WHERE record = ?", id);
-      connection.change("DELETE FROM records WHERE id = ?", id);
-      connection.query("PRAGMA store.incremental_vacuum");
-    });
+  /** Deletes records, even damaged ones, and gives their space back. */
+  delete(...ids: string[]): void {
+    try {
+      deleteAndShrink(this.connection, ids);
+    } catch (error) {
+      throw explain(this.folder, error);
+    }
   }
 
   dropBatches(id: string): void {
@@ -127,7 +140,8 @@ export class Store<Request = unknown, Summary = unknown> {
   addBatches(id: string, batches: readonly Batch[]): void {
     const sql = `INSERT INTO batches (record, part, slab, sets, checksum, failures, positions, cells, sums)
                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-    this.connection.transaction(() => {
+    const bytes = batches.reduce((sum, { cells, sums }) => sum + cells.byteLength + (sums?.byteLength ?? 0), 0);
+    this.grow(bytes, () => {
       for (const { part, segment, positions, cells, sums, failures } of batches) {
         const content = [JSON.stringify(failures), bytesOf(positions), bytesOf(cells), sums ? bytesOf(sums) : null];
         const checksum = checksumOf(`${id} ${part} ${segment}`, ...content);
@@ -188,6 +202,11 @@ export class Store<Request = unknown, Summary = unknown> {
 
   close(): void {
     this.connection.close();
+  }
+
+  private grow(bytes: number, work: () => void): void {
+    this.demandRoom(bytes);
+    this.connection.transaction(work);
   }
 
   private has(id: string): boolean {
