@@ -1,11 +1,11 @@
-import { basename } from "node:path";
 import { InputError } from "../core/errors.js";
 import { plural } from "../core/limits.js";
-import { STANDARD_INPUT } from "../data/files.js";
+import { sourceLabel } from "../report/account-chart.js";
 import { type Content, toHtml } from "../report/document.js";
 import { dates } from "../report/time-axis.js";
 import type { Rows } from "../search/rows.js";
 import { type CommandLine, commandLine, runCommand } from "./command-line.js";
+import { fileNames } from "./file-names.js";
 import { kindOf } from "./kinds/index.js";
 import type { Kind, KindOptions } from "./kinds/kind.js";
 import { whyItDiffers } from "./kinds/rerun.js";
@@ -70,10 +70,7 @@ export async function reportRecord(store: Registry, record: FinishedRecord, give
 }
 
 function originOf(kind: string, request: Request): Origin {
-  const files = Object.values(request.data).flatMap(({ file }) =>
-    file && file.path !== STANDARD_INPUT ? [basename(file.path)] : [],
-  );
-  return { prices: [...new Set(files)].join(", "), ...commandLine(kind, request) };
+  return { prices: [...new Set(fileNames(request).values())].join(", "), ...commandLine(kind, request) };
 }
 
 function page(
@@ -84,9 +81,13 @@ function page(
   origin = originOf(kind, request),
 ): string {
   const { prices, command, commandNotes } = origin;
+  const files = fileNames(request);
   const sources = Object.entries(request.data).map(
     ([name, { rows, first, last, hash }]) =>
-      [`Prices of ${name}`, `${plural(rows, "row")}, ${dates(first, last)}, hash ${hash.slice(0, 16)}`] as const,
+      [
+        `Prices of ${sourceLabel(name, files)}`,
+        `${plural(rows, "row")}, ${dates(first, last)}, hash ${hash.slice(0, 16)}`,
+      ] as const,
   );
   return toHtml({
     kind,

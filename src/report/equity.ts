@@ -17,16 +17,19 @@ export interface Account {
 
 export type EquityLines = readonly [equity: Line, drawdown: Line];
 
-export function equityLines(axis: TimeAxis, equity: Equity, { cash }: Account, set?: number): EquityLines {
-  const values = equity.money ?? equity.pips;
+/** How far each bar closed below the running peak: in percent of money, and otherwise in the unit. */
+export function fallsOf({ money, pips }: Equity, { cash }: Account): Float64Array {
   let peak = cash ?? 0;
-  const fall = values.map((value) => {
+  return (money ?? pips).map((value) => {
     peak = Math.max(peak, value);
     return cash === undefined ? value - peak : (100 * (value - peak)) / peak;
   });
+}
+
+export function equityLines(axis: TimeAxis, equity: Equity, account: Account, set?: number): EquityLines {
   return [
-    { name: "", style: "line", series: axis.thin(equity.time, { close: values }), set },
-    { name: "", style: "depth", series: axis.thin(equity.time, { close: fall }), set },
+    { name: "", style: "line", series: axis.thin(equity.time, { close: equity.money ?? equity.pips }), set },
+    { name: "", style: "depth", series: axis.thin(equity.time, { close: fallsOf(equity, account) }), set },
   ];
 }
 

@@ -1,11 +1,11 @@
 // What a portfolio held at each bar, worked out from its fills so that a run and a walk are read alike.
 
 import type { Fill } from "../backtest/fills.js";
+import { inMoney } from "../backtest/point-value.js";
 import type { RunOutcome } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
-import { addDecimal } from "../core/decimal.js";
 import { lowerBound, type Prices } from "../core/prices.js";
-import { rowsOf } from "../core/table.js";
+import { fillsBySource } from "./positions.js";
 
 export type Ledger = Pick<RunOutcome, "equity" | "trades" | "fills">;
 
@@ -41,27 +41,19 @@ export function holdingsOf({ equity, fills }: Ledger, { data, terms }: Setup, mo
   for (const bar of time.keys()) lengths[periodOf(bar)]++;
   const barOf = (fill: Fill): number => Math.min(lowerBound(time, fill.time), time.length - 1);
 
-  const fillsOf = new Map<string, Fill[]>();
-  for (const fill of rowsOf(fills)) {
-    if (!fillsOf.has(fill.source)) fillsOf.set(fill.source, []);
-    fillsOf.get(fill.source)?.push(fill);
-  }
-  const members = Array.from(fillsOf, ([member, own]): Holding => {
+  const members = Array.from(fillsBySource(fills), ([member, own]): Holding => {
     const prices = data.get(member) as Prices;
     const close = (prices.columns.close ?? prices.columns.mid) as Float64Array;
-    const pointValue = terms.sources.get(member)?.pointValue ?? 1;
-    const share = (value: number, bar: number): number => (money[bar] > 0 ? (value * pointValue) / money[bar] : 0);
+    const share = (units: number, price: number, bar: number): number =>
+      money[bar] > 0 ? inMoney(units * price, terms, member, time[bar], price) / money[bar] : 0;
     const weights = new Float64Array(periods);
-    let [units, bars, totalWeight, to] = [0, 0, 0, 0];
+    let [bars, totalWeight, to] = [0, 0, 0];
     for (const [i, fill] of own.entries()) {
       to = barOf(fill);
-      traded[to] += share(Math.abs(fill.units * fill.price) / 2, to);
-      units = addDecimal(units, fill.side === "buy" ? fill.units : -fill.units);
-      // Sums of fractional units leave a speck where the position is in fact closed.
-      if (Math.abs(units) < 1e-9 * fill.units) units = 0;
-      const end = units === 0 ? to : i + 1 < own.length ? barOf(own[i + 1]) : time.length;
+      traded[to] += Math.abs(share(fill.units / 2, fill.price, to));
+      const end = fill.held === 0 ? to : i + 1 < own.length ? barOf(own[i + 1]) : time.length;
       for (let bar = to; bar < end; to = bar++) {
-        const weight = share(units * close[lowerBound(prices.time, time[bar] + 1n) - 1], bar);
+        const weight = share(fill.held, close[lowerBound(prices.time, time[bar] + 1n) - 1], bar);
         count[bar]++;
         gross[bar] += Math.abs(weight);
         net[bar] += weight;

@@ -113,10 +113,27 @@ export interface Pane extends Quantity {
   readonly tall: boolean;
   readonly lines: readonly Line[];
   readonly marks?: Marks;
+  /** The units held, negative if short. */
+  readonly position?: Series;
+  /** Read out but not drawn: each has the last value of each bucket. */
+  readonly readings?: readonly (Quantity & { readonly values: Float64Array })[];
 }
 
-/** Trades on a price pane. Places count bars; `side` is 1 or −1. */
-export type Marks = Readonly<Record<"entry" | "exit" | "entryPrice" | "exitPrice" | "side", Float64Array>>;
+/** Trades on a price pane. Places count bars; `side` is 1 or −1, and `row` is in the trade list. */
+export type Marks = Readonly<Record<"row" | "entry" | "exit" | "entryPrice" | "exitPrice" | "side", Float64Array>>;
+
+/** A source that gets a pane only while one of its trades is picked. It has every `stride`th bucket from `first`. */
+export interface Excerpt {
+  readonly label: string;
+  readonly marks: Marks;
+  readonly first: number;
+  readonly stride: number;
+  readonly close: Float64Array;
+  readonly position: Float64Array;
+}
+
+/** How many buckets are shown on each side of a picked stretch of this many. */
+export const marginAround = (buckets: number): number => Math.max(15, buckets / 4);
 
 /** Panes on one axis, which counts bars so that closed markets leave no gaps. */
 export interface Timeline {
@@ -129,6 +146,7 @@ export interface Timeline {
   /** Each bucket's first label, in epoch milliseconds. */
   readonly time: Float64Array;
   readonly panes: readonly Pane[];
+  readonly excerpts?: readonly Excerpt[];
   /** The bar at which each fold starts. */
   readonly folds?: readonly number[];
   /** The sets that may be chosen, the first at the start. */
@@ -143,11 +161,19 @@ export interface Column extends Quantity {
   readonly words?: readonly string[];
 }
 
+export type Subject = "trade" | "drawdown";
+
 export interface Table {
   readonly type: "table";
   readonly columns: readonly Column[];
   /** For each row, the bars that it zooms the timeline to. */
-  readonly spans?: { readonly from: Float64Array; readonly to: Float64Array };
+  readonly spans?: {
+    readonly from: Float64Array;
+    readonly to: Float64Array;
+    /** What the rows are, if they are picked out there too, with the cursor on `at` or else on `from`. */
+    readonly subject?: Subject;
+    readonly at?: Float64Array;
+  };
   /** For each row, the set whose curve it shows; NaN if there is no curve. */
   readonly sets?: Float64Array;
   /** For each row, the set that picking it shows. */

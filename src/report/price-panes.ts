@@ -7,17 +7,35 @@ import type { TimeAxis } from "./time-axis.js";
 
 type OpenPane = Pane & { readonly lines: Line[] };
 
-export function pricePane(axis: TimeAxis, source: string, prices: Prices, trades: readonly Trade[]): OpenPane {
-  const own = trades.filter((trade) => trade.source === source);
-  const of = (value: (trade: Trade) => number): Float64Array => Float64Array.from(own, value);
-  const marks: Marks = {
+export function pricePane(axis: TimeAxis, label: string, prices: Prices, pip: number | undefined): OpenPane {
+  const readings = prices.kind === "quotes" ? quoteReadings(axis, prices, pip) : undefined;
+  return { label, format: "price", tall: true, lines: [priceLine(axis, prices)], readings };
+}
+
+/** A source's trades, out of the rows of the trade list. */
+export function marksOf(axis: TimeAxis, source: string, trades: readonly Trade[]): Marks {
+  const row = Float64Array.from(trades.keys()).filter((each) => trades[each].source === source);
+  const of = (value: (trade: Trade) => number): Float64Array => row.map((each) => value(trades[each]));
+  return {
+    row,
     entry: of((trade) => axis.barAt(trade.entryTime)),
     exit: of((trade) => axis.barAt(trade.exitTime)),
     entryPrice: of((trade) => trade.entryPrice),
     exitPrice: of((trade) => trade.exitPrice),
     side: of((trade) => (trade.side === "long" ? 1 : -1)),
   };
-  return { label: source, format: "price", tall: true, lines: [priceLine(axis, prices)], marks };
+}
+
+function quoteReadings(axis: TimeAxis, { time, columns }: Prices, pip: number | undefined): Pane["readings"] {
+  const [bid, ask] = [columns.bid, columns.ask].map((close) => axis.thin(time, { close: close as Float64Array }).close);
+  const spread = ask.map((price, i) => (price - bid[i]) / (pip ?? 1));
+  return [
+    { label: "bid", format: "price", values: bid },
+    { label: "ask", format: "price", values: ask },
+    pip
+      ? { label: "spread in pips", format: "pips", values: spread }
+      : { label: "spread", format: "measured", values: spread },
+  ];
 }
 
 function priceLine(axis: TimeAxis, { kind, time, columns }: Prices): Line {

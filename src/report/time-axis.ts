@@ -9,9 +9,9 @@ import { merge } from "./thin.js";
 export class TimeAxis {
   readonly step: number;
   readonly times: WrittenTimes;
-  private readonly labels: BigInt64Array;
+  readonly labels: BigInt64Array;
   private readonly starts: number[];
-  private readonly noun: Timeline["noun"];
+  readonly noun: Timeline["noun"];
 
   constructor({ time: labels, zones }: Equity, data: ReadonlyMap<string, Prices>, mostBuckets: number) {
     this.labels = labels;
@@ -19,6 +19,10 @@ export class TimeAxis {
     this.noun = [...data.values()].every(({ kind }) => kind === "quotes") ? "quote" : "bar";
     this.step = Math.ceil(labels.length / Math.floor(mostBuckets));
     this.starts = Array.from({ length: Math.ceil(labels.length / this.step) }, (_, bucket) => bucket * this.step);
+  }
+
+  get buckets(): number {
+    return this.starts.length;
   }
 
   get period(): string {

@@ -1,6 +1,7 @@
 import { gainOf, type Trade } from "../backtest/trades.js";
 import { formatCount, plural } from "../core/limits.js";
 import { includes, rowAt, type Table } from "../core/table.js";
+import { formatMetric } from "../metrics/format.js";
 import { unitName } from "../metrics/units.js";
 import { columnsOf } from "./columns.js";
 import type { Account } from "./equity.js";
@@ -11,6 +12,8 @@ import type { TimeAxis } from "./time-axis.js";
 /** They take up to 2.6 MB of the file. */
 const MOST_TRADES = 12_000;
 
+const SPREAD = "Half the gap from bid to ask, at each fill.";
+const CARRY = "The borrowing, swap and funding in the result; negative if paid.";
 const MARGIN_CALL =
   "A trade whose reason is “margin” was closed by a margin call: equity fell to the --maintenance share of what was held.";
 
@@ -30,7 +33,7 @@ export function tradeList(
   kept: readonly number[],
   axis: TimeAxis,
   { unit, cash }: Account,
-  withPips = true,
+  { withPips, spreads }: { readonly withPips: boolean; readonly spreads?: Float64Array },
 ): Section {
   if (kept.length === 0) return { heading: "Trades", notes: ["There were no trades."] };
   const trades = kept.map((number) => rowAt(all, number));
@@ -38,6 +41,8 @@ export function tradeList(
   const of = (label: string, format: Format, value: (trade: Trade) => string | number | null, hint?: string) =>
     column({ label, format, hint }, value);
   const pips = pipFormat(unit);
+  const inAccount = (label: string) =>
+    cash === undefined ? { label: `${label}, ${unitName(unit)}`, format: pips } : { label, format: "money" as const };
   const columns = [
     column({ label: "#", format: "count" }, (_, place) => kept[place] + 1),
     ...(trades.some((trade) => trade.source !== trades[0].source)
@@ -50,18 +55,13 @@ export function tradeList(
     of("Exited", "time", (trade) => axis.times.millis(trade.exitTime)),
     of("Exit price", "price", (trade) => trade.exitPrice, "An open trade is marked at the last close."),
     of("Reason", "exact", (trade) => trade.reason),
-    ...(withPips ? [of(`Result, ${unitName(unit)}`, pips, (trade) => trade.pips, "After costs.")] : []),
-    ...(cash === undefined ? [] : [of("Profit", "money", (trade) => trade.profit, "After costs.")]),
-    ...(all.columns.carry
-      ? [
-          of(
-            cash === undefined ? `Carry, ${unitName(unit)}` : "Carry",
-            cash === undefined ? pips : "money",
-            (trade) => trade.carry ?? null,
-            "The borrowing, swap and funding in the result; negative if paid.",
-          ),
-        ]
-      : []),
+    column(
+      { ...inAccount(cash === undefined ? "Result" : "Profit"), hint: "After costs.", isResult: true },
+      (trade) => trade.profit ?? trade.pips,
+    ),
+    ...(withPips && cash !== undefined ? [of("Result, pips", pips, (trade) => trade.pips, "After costs.")] : []),
+    ...(spreads ? [column({ ...inAccount("Spread paid"), hint: SPREAD }, (_, place) => spreads[kept[place]])] : []),
+    ...(all.columns.carry ? [column({ ...inAccount("Carry"), hint: CARRY }, (trade) => trade.carry)] : []),
     ...(withPips
       ? [
           of("Best", pips, (trade) => trade.bestPips, "How far the price went for the trade."),
@@ -70,6 +70,7 @@ export function tradeList(
       : []),
   ];
   const spans = {
+    subject: "trade" as const,
     from: Float64Array.from(trades, (trade) => axis.barAt(trade.entryTime)),
     to: Float64Array.from(trades, (trade) => axis.barAt(trade.exitTime) + 1),
   };
@@ -79,8 +80,18 @@ export function tradeList(
     heading: "Trades",
     body: { type: "table", columns, spans },
     notes: [
+      ...(spreads ? [spreadNote(spreads, { unit, cash })] : []),
       ...(includes(all.columns.reason, "margin") ? [MARGIN_CALL] : []),
       ...(kept.length < all.length ? [thinned] : []),
     ],
   };
+}
+
+function spreadNote(spreads: Float64Array, { unit, cash }: Account): string {
+  const total = spreads.reduce((sum, paid) => sum + (paid || 0), 0);
+  const amount =
+    cash === undefined
+      ? `${formatMetric("costsPips", total, unit)} ${unitName(unit)}`
+      : formatMetric("costsPaid", total, unit);
+  return `The quotes' spread cost ${amount} in all. It is in the prices, so the results include it and “Costs paid” does not.`;
 }

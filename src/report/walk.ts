@@ -3,39 +3,31 @@ import { plural } from "../core/limits.js";
 import { includes } from "../core/table.js";
 import { describeFailedSet, describeParams } from "../grid/describe.js";
 import type { MetricName } from "../metrics/metrics.js";
-import { showsPips, unitNotes } from "../metrics/units.js";
+import { unitNotes } from "../metrics/units.js";
 import type { Fold, WalkOutcome, WalkSummary } from "../research/walk-result.js";
 import { metricNamed } from "../search/standing.js";
 import { parseTime, withoutOffset } from "../time/iso.js";
+import { accountChart, type SourceFiles } from "./account-chart.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
-import { benchmarkLines, equityLines, equityPanes, monthlyResults } from "./equity.js";
+import { monthlyResults } from "./equity.js";
 import { allMetrics, byImportance, headlines, quantityOf, rankQuantity } from "./figures.js";
 import type { Section, Table } from "./model.js";
-import { PORTFOLIO_LINES, portfolioParts } from "./portfolio.js";
-import { TimeAxis } from "./time-axis.js";
-import { keptTrades, tradeList } from "./trades.js";
 import { judgedWalk } from "./verdicts.js";
-
-/** Over all lines. They take 3 MB of the file. */
-const MOST_POINTS = 80_000;
 
 /** The part of the report that needs only the stored summary. */
 export function walkFigures(walk: WalkSummary): Content {
   return { subtitle: subtitleOf(walk), sections: [...opening(walk), foldList(walk), ...stitchedMetrics(walk)] };
 }
 
-export function walkContent(walk: WalkOutcome, setup: Setup): Content {
-  const { data, terms } = setup;
-  const { equity, unit, trades } = walk;
-  const account = { unit, cash: terms.cash };
-  const lines = 2 + (setup.grid.variants[0].blueprint.portfolio ? PORTFOLIO_LINES : 0) + (terms.benchmark ? 1 : 0);
-  const axis = new TimeAxis(equity, data, MOST_POINTS / lines);
-  const curves = equityPanes([equityLines(axis, equity, account)], account, true, benchmarkLines(axis, equity, setup));
-  const held = portfolioParts(walk, setup, axis);
+export function walkContent(walk: WalkOutcome, setup: Setup, files: SourceFiles): Content {
+  const { equity, trades, folds } = walk;
+  const [from, to] = [folds[0].testFrom, folds[folds.length - 1].testTo].map((time) =>
+    parseTime(time, "a fold's bound"),
+  );
+  const { axis, trades: list, ...chart } = accountChart(walk, setup.with({ window: { from, to } }), files);
   const starts = walk.folds.map((fold) => axis.barAt(parseTime(fold.testFrom, "a fold's start")));
   const spans = { from: Float64Array.from(starts), to: Float64Array.of(...starts.slice(1), equity.time.length) };
-  const list = tradeList(trades, keptTrades(trades), axis, account, showsPips(walk.metrics, unit));
   const closed = "A trade whose reason is “open” was closed by the end of its fold, and has paid for that exit.";
   return {
     subtitle: [...subtitleOf(walk), axis.period],
@@ -43,11 +35,12 @@ export function walkContent(walk: WalkOutcome, setup: Setup): Content {
       ...opening(walk),
       {
         heading: "The test windows, end to end",
-        body: { ...axis.timeline([...curves, ...held.panes]), folds: starts },
-        notes: axis.notes,
+        body: { ...chart.timeline, folds: starts },
+        notes: chart.notes,
       },
+      ...chart.drawdowns,
       foldList(walk, spans),
-      ...held.sections,
+      ...chart.holdings,
       ...monthlyResults(equity, setup),
       ...stitchedMetrics(walk),
       { ...list, notes: [...(list.notes ?? []), ...(includes(trades.columns.open, true) ? [closed] : [])] },

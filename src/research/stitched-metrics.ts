@@ -1,18 +1,17 @@
 import { returnsOn } from "../backtest/benchmark.js";
 import { daysOfMarks } from "../backtest/dates.js";
+import { inMoney } from "../backtest/point-value.js";
 import { riskFreeOn } from "../backtest/risk-free.js";
 import type { Equity } from "../backtest/run.js";
 import { traded } from "../backtest/traded.js";
 import { gainOf } from "../backtest/trades.js";
 import { Figure } from "../broker/assembly/protocol.js";
-import { rateAt } from "../broker/carry/rates.js";
 import { summariseHistory } from "../broker/history.js";
-import type { SourceTerms, Terms } from "../broker/terms.js";
+import type { Terms } from "../broker/terms.js";
 import { cellAt, rowsOf } from "../core/table.js";
 import { type Metrics, measure, metricsFor, nameMetrics } from "../metrics/metrics.js";
 import { overhangBefore, withOverhang } from "../metrics/overhang.js";
 import { RelativeReturns } from "../metrics/relative.js";
-import { toMillis } from "../time/units.js";
 import type { Stitch } from "./stitch.js";
 
 /** The stitched account's metrics, from the code that measures every other account. */
@@ -59,11 +58,8 @@ export function measureStitch(stitch: Stitch, equity: Equity): Metrics {
 /** What was bought and sold, in the account's money. Closing at the end of a fold counts. */
 function tradedValue({ fills, setup }: Stitch): number {
   let total = 0;
-  for (const { source, time, units, price } of rowsOf(fills)) {
-    const { pointValue, convert } = setup.terms.sources.get(source) as SourceTerms;
-    const rate = convert === "inverse" ? 1 / price : convert ? rateAt(convert, toMillis(time)) : 1;
-    total += Math.abs(units * price * pointValue * rate);
-  }
+  for (const { source, time, units, price } of rowsOf(fills))
+    total += Math.abs(inMoney(units * price, setup.terms, source, time, price));
   return total;
 }
 

@@ -3,6 +3,7 @@ import { withSingleRunner } from "../../farm/open.js";
 import { Sets } from "../../grid/sets.js";
 import { SAMPLING } from "../../options/table.js";
 import { fixedSearch } from "../../search/search.js";
+import { fileNames } from "../file-names.js";
 import type { Kind, KindOptions } from "./kind.js";
 import { rerun } from "./rerun.js";
 
@@ -38,12 +39,15 @@ export const RUN: Kind<KindOptions & { readonly seed?: number }, BootstrappedRun
       const { result } = await withSingleRunner(work.options, (runner) => RUN.execute(work, runner));
       return result.digest === summary.digest ? { ...result, ...summary } : undefined;
     }),
-  startReport: async () => ({ finish: (await import("../../report/run.js")).runContent }),
+  async startReport(request) {
+    const { runContent } = await import("../../report/run.js");
+    return { finish: (result, setup) => runContent(result, setup, fileNames(request)) };
+  },
   async storedReport(stored, work) {
     const { runContent, runFigures } = await import("../../report/run.js");
     const result = work && (await RUN.restore(stored, work));
     return result
-      ? { content: runContent(result, work.setup), hasCurves: true }
+      ? { content: await runContent(result, work.setup, fileNames(stored.request)), hasCurves: true }
       : { content: runFigures(stored.summary), hasCurves: false };
   },
 };

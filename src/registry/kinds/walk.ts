@@ -9,6 +9,7 @@ import type { WalkSettings } from "../../research/walk.js";
 import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
 import { searchOf } from "../../search/choose.js";
 import { checkSweep } from "../../search/sweep.js";
+import { fileNames } from "../file-names.js";
 import type { Kind } from "./kind.js";
 import { rerun } from "./rerun.js";
 
@@ -38,12 +39,15 @@ export const WALK: Kind<WalkSettings, WalkOutcome, WalkSummary> = {
   summarise: summariseWalk,
   restore: ({ request, summary }, { setup, options }) =>
     rerun(request, () => withSingleRunner(options, (runner) => retraceWalk(concludeWalk(summary), setup, runner))),
-  startReport: async () => ({ finish: (await import("../../report/walk.js")).walkContent }),
+  async startReport(request) {
+    const { walkContent } = await import("../../report/walk.js");
+    return { finish: (result, setup) => walkContent(result, setup, fileNames(request)) };
+  },
   async storedReport(stored, work) {
     const { walkContent, walkFigures } = await import("../../report/walk.js");
     const result = work && (await WALK.restore(stored, work));
     return result
-      ? { content: walkContent(result, work.setup), hasCurves: true }
+      ? { content: walkContent(result, work.setup, fileNames(stored.request)), hasCurves: true }
       : { content: walkFigures(stored.summary), hasCurves: false };
   },
 };

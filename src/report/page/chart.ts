@@ -3,6 +3,7 @@ import { signed } from "./format.js";
 
 /** The width of every value axis, so that stacked panes line up. */
 export const GUTTER = 68;
+export const RIGHT_PADDING = 8;
 
 /** A colour of the current theme. */
 export function colour(name: string): string {

@@ -1,3 +1,5 @@
+import type { Subject } from "../model.js";
+
 type Child = Node | string | undefined | false;
 
 /** Makes an element. Strings become text, never markup. */
@@ -47,11 +49,21 @@ class Topic<T> {
   }
 }
 
+/** A row of a table, to be picked out on the timeline. Places count bars. */
+export interface Picked {
+  readonly subject: Subject;
+  readonly row: number;
+  readonly from: number;
+  readonly to: number;
+  /** Where the cursor goes. */
+  readonly at: number;
+}
+
 /** The events that the parts of the page send to each other. */
 export const topics = {
   /** The page is laid out, or its width or theme has changed. */
   draw: new Topic<void>(),
-  showBars: new Topic<readonly [from: number, to: number]>(),
+  showBars: new Topic<readonly [from: number, to: number, picked?: Picked]>(),
   showSet: new Topic<number>(),
   /** By its number, which starts at 1. */
   showFold: new Topic<number>(),

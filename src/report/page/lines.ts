@@ -47,12 +47,14 @@ export function styleOf({ name, style, colourName, dash, isFaint }: StyledLine):
     width,
     dash: DASHES[dash].map((length) => length * devicePixelRatio),
     pxAlign: 0,
+    spanGaps: style === "price",
     points: { show: false },
   };
 }
 
-export function valueRange(lines: readonly StyledLine[]): [number, number] {
-  const [low, high] = extent(...lines.flatMap(({ series }) => [series.low, series.high]));
+/** It takes in `prices` too, with room for the rings around them. */
+export function valueRange(lines: readonly StyledLine[], prices: readonly number[]): [number, number] {
+  const [low, high] = extent(prices, ...lines.flatMap(({ series }) => [series.low, series.high]));
   if (low > high) return [0, 1];
   if (lines[0].style === "depth") return [1.06 * low || -1, 0];
   const margin = 0.07 * (high - low) || 0.001 * Math.abs(high) || 1;

@@ -1,4 +1,5 @@
 import type { Marks, Series } from "../model.js";
+import { extent } from "../thin.js";
 import { type Canvas, colour, fontOf } from "./chart.js";
 
 /** Rising candles are hollow and falling ones filled, which leaves colour to the trades. */
@@ -66,6 +67,60 @@ export function drawTrades(
     ctx.fill();
     ctx.stroke();
   }
+}
+
+/** Shades the bars of a trade or a drawdown that was picked. */
+export function drawPicked({ ctx, x }: Canvas, from: number, to: number): void {
+  ctx.fillStyle = `${colour("plot-3")}24`;
+  ctx.fillRect(x(from), 0, x(to) - x(from), ctx.canvas.height);
+}
+
+/** Rings a trade's entry and exit, and joins them with a solid line. */
+export function ringTrade({ ctx, px, x, y }: Canvas, marks: Marks, i: number, place: (bar: number) => number): void {
+  const ends = [
+    [x(place(marks.entry[i])), y(marks.entryPrice[i])],
+    [x(place(marks.exit[i])), y(marks.exitPrice[i])],
+  ];
+  ctx.strokeStyle = colour("ink");
+  ctx.lineWidth = 2 * px;
+  for (const [left, top] of ends) {
+    ctx.beginPath();
+    ctx.arc(left, top, 14 * px, 0, 2 * Math.PI);
+    ctx.stroke();
+  }
+  ctx.beginPath();
+  for (const [left, top] of ends) ctx.lineTo(left, top);
+  ctx.stroke();
+}
+
+export const POSITION_HEIGHT = 36;
+
+/** A strip at the foot of the canvas. A long stands on its rule and a short hangs from it, the taller the larger. */
+export function drawPosition({ ctx, px, x }: Canvas, edges: readonly number[], position: Series): void {
+  const { high, low } = position as Required<Series>;
+  const half = (POSITION_HEIGHT / 2 - 4) * px;
+  const rule = Math.round(ctx.canvas.height - half - 6 * px);
+  const [least, most] = extent(low, high);
+  const pixels = edges.map((edge) => Math.round(x(edge)));
+  ctx.save();
+  ctx.font = fontOf(11 * px);
+  ctx.textAlign = "right";
+  ctx.textBaseline = "middle";
+  for (const [name, sign, values, fill] of [
+    ["long", 1, high, "gain"],
+    ["short", -1, low, "loss"],
+  ] as const) {
+    ctx.fillStyle = colour("muted");
+    ctx.fillText(name, pixels[0] - 6 * px, rule - (sign * half) / 2);
+    ctx.fillStyle = `${colour(fill)}b0`;
+    for (const [i, units] of values.entries()) {
+      const height = half * (0.3 + (0.7 * Math.abs(units)) / Math.max(most, -least));
+      if (sign * units > 0) ctx.fillRect(pixels[i], rule, pixels[i + 1] - pixels[i], -sign * Math.round(height));
+    }
+  }
+  ctx.fillStyle = colour("muted");
+  ctx.fillRect(pixels[0], rule, pixels[pixels.length - 1] - pixels[0], 1);
+  ctx.restore();
 }
 
 /** Shades every other fold, and numbers those that have room. */

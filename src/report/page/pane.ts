@@ -1,108 +1,116 @@
 import uPlot from "uplot";
 import type { Pane, Timeline } from "../model.js";
-import { calendarTicks } from "./calendar.js";
-import { axis, colour, drawClipped, GUTTER, valueAxis } from "./chart.js";
-import { el } from "./dom.js";
+import { merge } from "../thin.js";
+import { axis, canvasOf, colour, drawClipped, GUTTER, RIGHT_PADDING, valueAxis } from "./chart.js";
+import { el, type Picked } from "./dom.js";
 import { Legend } from "./legend.js";
 import { shown, styledLines, styleOf, valueRange } from "./lines.js";
-import { drawCandles, drawFolds, drawRange, drawTrades } from "./marks.js";
+import {
+  drawCandles,
+  drawFolds,
+  drawPicked,
+  drawPosition,
+  drawRange,
+  drawTrades,
+  POSITION_HEIGHT,
+  ringTrade,
+} from "./marks.js";
 
 /** What all the panes show. Places on the axis count buckets. */
 export interface View {
   readonly timeline: Timeline;
   /** The buckets at which the points on screen start, and then the end. */
   readonly edges: readonly number[];
+  readonly ticks: number[];
   readonly set: number | undefined;
+  readonly picked: Picked | undefined;
   /** There is no zooming in any further. */
   readonly isClosest: boolean;
   readonly width: number;
-  onCursor(point: number | undefined): void;
-  onZoom(from: number, to: number): void;
 }
 
 /** With less room than this, the marks hide the prices. */
 const PIXELS_PER_TRADE = 5;
-const PIXELS_PER_TICK = 95;
 
 /** One chart of a timeline, under a legend that reads out the point at the cursor. */
 export class PaneChart {
   readonly element: HTMLElement;
+  private readonly chart = el("div", { className: "chart" });
   private readonly legend: Legend;
   private plot: uPlot | undefined;
 
   constructor(
-    private readonly pane: Pane,
-    private readonly isFirst: boolean,
-    private readonly isLast: boolean,
+    readonly pane: Pane,
+    private readonly numbersFolds: boolean,
   ) {
     this.legend = new Legend(pane);
-    this.element = el("div", { className: "pane" }, this.legend.element);
+    this.element = el("div", { className: "pane" }, this.legend.element, this.chart);
+  }
+
+  get text(): string {
+    return this.legend.text;
   }
 
   draw(view: View): void {
-    const { timeline, edges, width } = view;
-    const { pane, isLast } = this;
+    const { timeline, edges, width, picked } = view;
+    const { pane } = this;
+    const { marks } = pane;
+    const { step } = timeline;
     const [from, to] = [edges[0], edges[edges.length - 1]];
     const xs = edges.slice(1).map((end, i) => (edges[i] + end) / 2);
     const lines = styledLines(pane.lines, edges, view.set);
-    const place = (bar: number): number => Math.floor(bar / timeline.step) + 0.5;
-    const inView = this.tradesBetween(from * timeline.step, to * timeline.step);
-    const trades = view.isClosest || inView.length * PIXELS_PER_TRADE <= width - GUTTER ? inView : [];
-    const ticks = calendarTicks(
-      edges.slice(0, -1).map((edge) => timeline.time[edge]),
-      (width - GUTTER) / PIXELS_PER_TICK,
-    );
+    const position = pane.position && merge(pane.position, edges);
+    const place = (bar: number): number => Math.floor(bar / step) + 0.5;
+    const inView = this.tradesBetween(from * step, to * step);
+    const own = inView.filter((i) => picked?.subject === "trade" && marks?.row[i] === picked.row);
+    const trades = view.isClosest || inView.length * PIXELS_PER_TRADE <= width - GUTTER ? inView : own;
     const curves = lines.filter(({ style }) => style !== "candles");
     const under = (plot: uPlot): void =>
       drawClipped(plot, (canvas) => {
-        const folds = timeline.folds && [...timeline.folds, timeline.bars].map((bar) => bar / timeline.step);
-        if (folds) drawFolds(canvas, folds, plot.bbox.top, this.isFirst);
+        const folds = timeline.folds && [...timeline.folds, timeline.bars].map((bar) => bar / step);
+        if (folds) drawFolds(canvas, folds, plot.bbox.top, this.numbersFolds);
+        if (picked) drawPicked(canvas, Math.floor(picked.from / step), Math.ceil(picked.to / step));
         for (const { style, series, colourName, isFaint } of lines) {
           // A plot's shaded range would obscure the prices under it.
-          if (pane.marks && style === "line") continue;
+          if (marks && style === "line") continue;
           if (style === "candles") drawCandles(canvas, xs, edges[1] - from, series);
           else if (style !== "depth" && !isFaint) drawRange(canvas, xs, series, colour(colourName));
         }
       });
-    const over = (plot: uPlot): void =>
-      drawClipped(plot, (canvas) => pane.marks && drawTrades(canvas, pane.marks, trades, place));
-    const select = ({ select: { left, width: dragged }, posToVal }: uPlot): void => {
-      if (dragged > 4) queueMicrotask(() => view.onZoom(posToVal(left, "x"), posToVal(left + dragged, "x")));
+    const over = (plot: uPlot): void => {
+      if (position) drawPosition(canvasOf(plot), edges, position);
+      if (!marks) return;
+      drawClipped(plot, (canvas) => {
+        drawTrades(canvas, marks, trades, place);
+        for (const i of own) ringTrade(canvas, marks, i, place);
+      });
     };
+    const fills = marks ? own.flatMap((i) => [marks.entryPrice[i], marks.exitPrice[i]]) : [];
+    const strip = position ? POSITION_HEIGHT : 0;
+    const height = Math.round(pane.tall ? Math.min(marks ? 300 : 240, 0.6 * width) : 120) + strip;
 
+    // The height is held, so that the page does not move while a pane is redrawn.
+    this.chart.style.height = `${height}px`;
     this.plot?.destroy();
-    this.legend.describe(lines, inView.length - trades.length);
+    this.legend.describe({ lines, position, edges, hidden: inView.length - trades.length, picked: own[0] });
     this.plot = new uPlot(
       {
         width,
-        height: (pane.tall ? Math.min(320, 0.65 * width) : 130) + (isLast ? 28 : 0),
-        padding: [8, 8, isLast ? 0 : 8, 0],
+        height,
+        padding: [8, RIGHT_PADDING, 8 + strip, 0],
         legend: { show: false },
-        cursor: {
-          y: false,
-          points: { show: false },
-          drag: { setScale: false },
-          sync: { key: "time", filters: { pub: (type) => type === "mousemove" || type === "mouseleave" } },
-        },
-        scales: { x: { time: false, range: [from, to] }, y: { range: valueRange(lines) } },
+        cursor: { show: false },
+        select: { show: false, left: 0, top: 0, width: 0, height: 0 },
+        scales: { x: { time: false, range: [from, to] }, y: { range: valueRange(lines, fills) } },
         axes: [
-          axis({
-            size: isLast ? 28 : 0,
-            splits: () => ticks.map(([i]) => xs[i]),
-            values: () => ticks.map(([, text]) => (isLast ? text : "")),
-          }),
+          axis({ size: 0, splits: () => view.ticks, values: () => [] }),
           valueAxis(pane.format === "percent" ? "%" : ""),
         ],
         series: [{}, ...curves.map(styleOf)],
-        hooks: {
-          drawAxes: [under],
-          draw: [over],
-          setSelect: [select],
-          setCursor: [({ cursor }) => view.onCursor(cursor.idx ?? undefined)],
-        },
+        hooks: { drawAxes: [under], draw: [over] },
       },
       [xs, ...curves.map((line) => Array.from(shown(line), (value) => (Number.isNaN(value) ? null : value)))],
-      this.element,
+      this.chart,
     );
   }
 

@@ -12,18 +12,22 @@ function textOf({ values, words, format: as }: Column): (row: number) => string 
   return (row) => write(values[row]);
 }
 
+/** Puts a row's cells in the order to show them in. A phone has room for few, so there the result comes second. */
+function arranger(columns: readonly Column[]): (cells: HTMLElement[]) => HTMLElement[] {
+  const result = matchMedia("(max-width: 640px)").matches ? columns.findIndex(({ isResult }) => isResult) : -1;
+  return (cells) => (result > 0 ? [...new Set([cells[0], cells[result], ...cells])] : cells);
+}
+
 /** Sorts by any column, and shows a page at a time. The rows come in the order of the first. */
 export function tableView(table: Table, name: string, run?: RunCommand): HTMLElement {
   const { columns, spans, sets, outOf } = table;
   const order = Array.from(columns[0].values.keys());
+  const arranged = arranger(columns);
   const texts = columns.map(textOf);
   const classes = columns.map(({ words, format: as }) => (words || as === "time" ? "text" : ""));
   const [body, status, caveat] = [el("tbody"), el("output"), el("output", { className: "caveat" })];
   const panel = (table.picks ?? table.params) && order.length > 0 ? pickedView(run) : undefined;
-  const [previous, next] = [
-    button("←", () => show(first - PAGE_ROWS), "Previous rows"),
-    button("→", () => show(first + PAGE_ROWS), "Next rows"),
-  ];
+  const [previous, next] = [pager("←", -PAGE_ROWS, "Previous rows"), pager("→", PAGE_ROWS, "Next rows")];
   const headers = columns.map(({ label, hint = "" }, i) =>
     el(
       "th",
@@ -34,9 +38,19 @@ export function tableView(table: Table, name: string, run?: RunCommand): HTMLEle
   let [first, picked] = [0, 0];
   let filter: Filter | undefined;
 
+  /** A button that was truly disabled would drop the focus. */
+  function pager(text: string, rows: number, label: string): HTMLElement {
+    const element = button(text, () => element.ariaDisabled === "true" || show(first + rows), label);
+    return element;
+  }
+
   function link(row: number, text: string): Node | string {
-    if (spans)
-      return button(text, () => topics.showBars.send([spans.from[row], spans.to[row]]), `Show ${text} on the chart`);
+    if (spans) {
+      const { subject, at = spans.from } = spans;
+      const [from, to] = [spans.from[row], spans.to[row]];
+      const onclick = () => topics.showBars.send([from, to, subject && { subject, row, from, to, at: at[row] }]);
+      return button(text, onclick, `Show ${subject ? `${subject} ${text}` : text} on the chart`);
+    }
     if (!sets || Number.isNaN(sets[row])) return text;
     return button(text, () => topics.showSet.send(sets[row]), `Show the curve of ${text}`);
   }
@@ -45,7 +59,7 @@ export function tableView(table: Table, name: string, run?: RunCommand): HTMLEle
     const cells = texts.map((text, i) =>
       el("td", { className: classes[i] }, i === 0 ? link(row, text(row)) : text(row)),
     );
-    if (!panel) return el("tr", {}, ...cells);
+    if (!panel) return el("tr", {}, ...arranged(cells));
     const ariaLabel = `Pick ${setOfRow(table, row).title}`;
     const radio = el("input", { type: "radio", name, ariaLabel, checked: row === picked });
     cells[0].prepend(radio);
@@ -57,7 +71,7 @@ export function tableView(table: Table, name: string, run?: RunCommand): HTMLEle
       if (table.listsFolds) topics.showFold.send(row + 1);
       if (detail > 0 && !(target instanceof HTMLButtonElement)) panel.element.scrollIntoView({ block: "nearest" });
     };
-    return el("tr", { onclick }, ...cells);
+    return el("tr", { onclick }, ...arranged(cells));
   }
 
   function show(start: number): void {
@@ -74,8 +88,8 @@ export function tableView(table: Table, name: string, run?: RunCommand): HTMLEle
       outOf && done.length > 0
         ? `This ${done.join(" and ")} cover${done.length > 1 ? "" : "s"} only the ${kept} rows kept of ${format(outOf, "count")}.`
         : "";
-    previous.disabled = first === 0;
-    next.disabled = first + PAGE_ROWS >= met.length;
+    previous.ariaDisabled = `${first === 0}`;
+    next.ariaDisabled = `${first + PAGE_ROWS >= met.length}`;
   }
 
   /** Rows with no value go last either way. */
@@ -100,7 +114,7 @@ export function tableView(table: Table, name: string, run?: RunCommand): HTMLEle
     "div",
     {},
     (controls.length > 0 || outOf !== undefined) && el("div", { className: "controls" }, ...controls, caveat),
-    scroller(name, el("table", { className: "rows" }, el("thead", {}, el("tr", {}, ...headers)), body)),
+    scroller(name, el("table", { className: "rows" }, el("thead", {}, el("tr", {}, ...arranged(headers))), body)),
     (order.length > PAGE_ROWS || controls.length > 0) &&
       el("div", { className: "controls pages" }, el("span", { className: "end" }, status, previous, next)),
     panel?.element,

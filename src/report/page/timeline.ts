@@ -1,23 +1,28 @@
-import type { Timeline } from "../model.js";
-import { GUTTER } from "./chart.js";
-import { button, chooser, el, onKeys, topics } from "./dom.js";
+import { type Excerpt, marginAround, type Pane, type Timeline } from "../model.js";
+import { calendarTicks } from "./calendar.js";
+import { GUTTER, RIGHT_PADDING } from "./chart.js";
+import { button, chooser, el, onKeys, type Picked, topics } from "./dom.js";
 import { format, writerFor } from "./format.js";
+import { onGestures } from "./gestures.js";
 import { PaneChart } from "./pane.js";
 
 const FEWEST_BUCKETS = 10;
-const HELP = "Drag to zoom; double-click for all. Keys: + and − zoom, arrows pan, 0 shows all.";
+const PIXELS_PER_TICK = 95;
+const HELP =
+  "Drag or pinch to zoom. Keys: the arrows, Home and End move the cursor, + and − zoom, Page Up and Page Down pan, and 0 shows all.";
 
-/** Stacked panes that zoom together. Each view is merged down to what the screen can show. */
+/** Stacked panes with one zoom and one cursor. Places count buckets, and are merged to what the screen can show. */
 export function timelineView(timeline: Timeline): HTMLElement {
-  const { time, step, noun, panes, sets } = timeline;
-  const charts = panes.map((pane, i) => new PaneChart(pane, i === 0, i === panes.length - 1));
+  const { time, step, noun, panes, sets, excerpts = [] } = timeline;
+  const fixed = panes.map((pane, i) => new PaneChart(pane, i === 0));
   const pixelsPerPoint = panes.some(({ lines }) => lines[0].style === "candles") ? 5 : 2;
   const timeText = writerFor(time, "time");
-  const [range, cursor] = [el("output", { className: "range" }), el("span", { className: "cursor" })];
+  const [range, date] = [el("output", { className: "range" }), el("b", { className: "cursor" })];
+  const [ticks, spoken] = [el("div", { className: "ticks" }), el("p", { className: "spoken", role: "status" })];
   const stack = el(
     "div",
-    { className: "stack", tabIndex: 0, role: "group", ariaLabel: `Charts. ${HELP}` },
-    ...charts.map((chart) => chart.element),
+    { className: "stack", tabIndex: 0, role: "application", ariaLabel: `Charts. ${HELP}` },
+    ...fixed.map((chart) => chart.element),
   );
   const choice =
     sets &&
@@ -27,25 +32,56 @@ export function timelineView(timeline: Timeline): HTMLElement {
       0,
       draw,
     );
-  let [from, to] = [0, time.length];
+  let charts = fixed;
+  let [from, to, perPoint] = [0, time.length, 1];
+  let cursor: number | undefined;
+  let picked: Picked | undefined;
+
+  const plotWidth = (): number => Math.max(1, stack.clientWidth - GUTTER - RIGHT_PADDING);
+  const mostPoints = (): number => Math.max(FEWEST_BUCKETS, Math.floor(plotWidth() / pixelsPerPoint));
+  const shareOf = (place: number): number => (place - from) / (to - from);
+  const placeAt = (share: number): number => from + share * (to - from);
+  const setStyle = (name: string, share: number): void => stack.style.setProperty(name, `${share * plotWidth()}px`);
 
   function draw(): void {
-    const width = stack.clientWidth;
-    const each = Math.ceil((to - from) / Math.max(1, (width - GUTTER) / pixelsPerPoint));
-    const edges = [...Array.from({ length: Math.ceil((to - from) / each) }, (_, i) => from + i * each), to];
-    const onCursor = (point = edges.length - 2): void => {
-      const bars = Math.min(edges[point + 1] * step, timeline.bars) - edges[point] * step;
-      cursor.textContent = `${bars > 1 ? `${format(bars, "count")} ${noun}s from ` : ""}${timeText(time[edges[point]])} UTC`;
-      for (const chart of charts) chart.readOut(point);
+    perPoint = Math.ceil((to - from) / mostPoints());
+    const edges = [...Array.from({ length: Math.ceil((to - from) / perPoint) }, (_, i) => from + i * perPoint), to];
+    const starts = edges.slice(0, -1).map((edge) => time[edge]);
+    const labels = calendarTicks(starts, plotWidth() / PIXELS_PER_TICK).map(([i, text]) => ({
+      text,
+      place: (edges[i] + edges[i + 1]) / 2,
+    }));
+    const view = {
+      timeline,
+      edges,
+      ticks: labels.map(({ place }) => place),
+      set: choice && sets[choice.select.selectedIndex].set,
+      picked,
+      isClosest: to - from <= FEWEST_BUCKETS,
+      width: stack.clientWidth,
     };
-    const set = choice && sets[choice.select.selectedIndex].set;
-    const isClosest = to - from <= FEWEST_BUCKETS;
-    // A pane is empty while it is redrawn, which must not move the page.
-    stack.style.minHeight = `${stack.clientHeight}px`;
-    for (const chart of charts) chart.draw({ timeline, edges, set, isClosest, width, onCursor, onZoom: show });
-    onCursor();
-    requestAnimationFrame(() => stack.style.removeProperty("min-height"));
+    for (const chart of charts) chart.draw(view);
+    ticks.replaceChildren(
+      ...labels.map(({ text, place }) => {
+        const label = el("span", {}, text);
+        label.style.left = `${GUTTER + shareOf(place) * plotWidth()}px`;
+        return label;
+      }),
+    );
     range.textContent = `${noun === "bar" ? "Bars" : "Quotes"} ${format(from * step + 1, "count")} to ${format(Math.min(to * step, timeline.bars), "count")}`;
+    readOut(cursor);
+  }
+
+  /** Puts the cursor on a bucket. With none in view, the last point is read out. */
+  function readOut(bucket: number | undefined): void {
+    cursor = bucket !== undefined && bucket >= from && bucket < to ? bucket : undefined;
+    const point = Math.floor(((cursor ?? to - 1) - from) / perPoint);
+    const [start, end] = [from + point * perPoint, Math.min(to, from + (point + 1) * perPoint)];
+    const bars = Math.min(end * step, timeline.bars) - start * step;
+    date.textContent = `${bars > 1 ? `${format(bars, "count")} ${noun}s from ` : ""}${timeText(time[start])} UTC`;
+    for (const chart of charts) chart.readOut(point);
+    stack.classList.toggle("has-cursor", cursor !== undefined);
+    setStyle("--cursor", shareOf((start + end) / 2));
   }
 
   function show(start: number, end: number): void {
@@ -55,11 +91,58 @@ export function timelineView(timeline: Timeline): HTMLElement {
     draw();
   }
 
-  const move = (left: number, right: number) => () => show(from + left * (to - from), to + right * (to - from));
-  const [zoomIn, zoomOut, earlier, later] = [move(0.25, -0.25), move(-0.5, 0.5), move(-0.25, -0.25), move(0.25, 0.25)];
+  /** Only keys and picks are read aloud, since a pointer would never stop. */
+  function speak(): void {
+    spoken.textContent = [date.textContent, ...charts.map((chart) => chart.text)].join(". ");
+  }
+
+  /** Zooms in until the bucket is a point of its own, and pans to keep it in view. */
+  function moveCursor(wanted: number): void {
+    const bucket = Math.max(0, Math.min(time.length - 1, wanted));
+    const half = Math.min(to - from, mostPoints()) / 2;
+    if (perPoint > 1 || bucket < from || bucket >= to) show(bucket + 0.5 - half, bucket + 0.5 + half);
+    readOut(bucket);
+    speak();
+  }
+
+  const stepBy = (buckets: number) => () => moveCursor((cursor ?? to - 1) + buckets);
+  const pan = (share: number) => () => show(placeAt(share), placeAt(1 + share));
+  const zoom = (scale: number) => () => {
+    const centre = cursor === undefined ? placeAt(0.5) : cursor + 0.5;
+    show(centre - scale * (centre - from), centre + scale * (to - centre));
+  };
+  const [zoomIn, zoomOut, earlier, later] = [zoom(0.5), zoom(2), pan(-0.25), pan(0.25)];
   const all = (): void => show(0, time.length);
-  onKeys(stack, { "+": zoomIn, "=": zoomIn, "-": zoomOut, ArrowLeft: earlier, ArrowRight: later, 0: all });
+  onKeys(stack, {
+    ArrowLeft: stepBy(-1),
+    ArrowRight: stepBy(1),
+    Home: () => moveCursor(0),
+    End: () => moveCursor(Infinity),
+    PageUp: earlier,
+    PageDown: later,
+    "+": zoomIn,
+    "=": zoomIn,
+    "-": zoomOut,
+    0: all,
+  });
+  onGestures(
+    stack,
+    ({ clientX }) => Math.max(0, Math.min(1, (clientX - stack.getBoundingClientRect().left - GUTTER) / plotWidth())),
+    {
+      point: (share) => readOut(Math.min(to - 1, Math.floor(placeAt(share)))),
+      drag(start, end, isDone) {
+        setStyle("--drag-start", start);
+        setStyle("--drag-width", isDone ? 0 : end - start);
+        if (isDone && end > start) show(placeAt(start), placeAt(end));
+      },
+      pinch() {
+        const [first, length] = [from, to - from];
+        return (start, end) => show(first + start * length, first + end * length);
+      },
+    },
+  );
   stack.ondblclick = all;
+  stack.style.setProperty("--gutter", `${GUTTER}px`);
   const buttons = [
     button("←", earlier, "Earlier"),
     button("→", later, "Later"),
@@ -67,28 +150,51 @@ export function timelineView(timeline: Timeline): HTMLElement {
     button("−", zoomOut, "Zoom out"),
     button("All", all, "Show all"),
   ];
-  const element = el(
+  const controls = el(
     "div",
-    {},
-    el("div", { className: "controls" }, choice?.label, cursor, el("span", { className: "end" }, range, ...buttons)),
-    stack,
-    el("p", { className: "note" }, `${HELP} A point that covers several ${noun}s shows their extremes.`),
+    { className: "controls" },
+    choice?.label,
+    date,
+    el("span", { className: "end" }, range, ...buttons),
   );
 
-  const reveal = (): void => {
+  function reveal(chart = charts[0]): void {
     stack.focus({ preventScroll: true });
-    element.scrollIntoView({ block: "nearest" });
-  };
+    chart.element.scrollIntoView({ block: "center" });
+    speak();
+  }
+
   topics.draw.on(draw);
-  topics.showBars.on(([start, end]) => {
-    const margin = Math.max(15, (end - start) / step / 4);
+  topics.showBars.on(([start, end, pick]) => {
+    picked = pick;
+    const hasTrade = ({ marks }: Pick<Pane, "marks">) => pick?.subject === "trade" && marks?.row.includes(pick.row);
+    const excerpt = excerpts.find(hasTrade);
+    charts = excerpt ? [new PaneChart(paneOf(excerpt, time.length), false), ...fixed] : fixed;
+    stack.replaceChildren(...charts.map((chart) => chart.element));
+    cursor = pick && Math.floor(pick.at / step);
+    const margin = marginAround((end - start) / step);
     show(start / step - margin, end / step + margin);
-    reveal();
+    reveal(
+      charts.find(({ pane }) => (pick?.subject === "trade" ? hasTrade(pane) : pick && pane.lines[0].style === "depth")),
+    );
   });
   topics.showSet.on((wanted) => {
     if (choice) choice.select.selectedIndex = sets.findIndex(({ set }) => set === wanted);
     draw();
     reveal();
   });
-  return element;
+  return el(
+    "div",
+    {},
+    el("div", { className: "timeline" }, controls, stack, ticks, spoken),
+    el("p", { className: "note" }, `${HELP} A point that covers several ${noun}s shows their extremes.`),
+  );
+}
+
+function paneOf({ label, marks, first, stride, close, position }: Excerpt, buckets: number): Pane {
+  const spread = (values: Float64Array) => ({
+    close: new Float64Array(buckets).map((_, bucket) => values[(bucket - first) / stride] ?? Number.NaN),
+  });
+  const lines = [{ name: "close", style: "price", series: spread(close) }] as const;
+  return { label, format: "price", tall: true, lines, marks, position: spread(position) };
 }

@@ -1,0 +1,51 @@
+import type { Setup } from "../backtest/setup.js";
+import type { Trade } from "../backtest/trades.js";
+import { formatCount } from "../core/limits.js";
+import type { Prices } from "../core/prices.js";
+import { type Excerpt, marginAround } from "./model.js";
+import { type FillsBySource, positionAtBars } from "./positions.js";
+import { marksOf } from "./price-panes.js";
+import type { TimeAxis } from "./time-axis.js";
+
+/** Each is a price and a position. They take 2.2 MB of the file. */
+export const MOST_EXCERPT_POINTS = 100_000;
+
+/** The closes of sources that have no pane, from just before their first listed trade to just after their last. */
+export function excerptsOf(
+  sources: ReadonlyMap<string, string>,
+  trades: readonly Trade[],
+  fills: FillsBySource,
+  axis: TimeAxis,
+  { data }: Setup,
+): { excerpts: Excerpt[]; notes: string[] } {
+  const stretches = Array.from(sources, ([source, label]) => {
+    const marks = marksOf(axis, source, trades);
+    let [first, last] = [axis.buckets, 0];
+    for (const i of marks.row.keys()) {
+      const [entry, exit] = [marks.entry[i] / axis.step, (marks.exit[i] + 1) / axis.step];
+      first = Math.min(first, Math.floor(entry - marginAround(exit - entry)));
+      last = Math.max(last, Math.ceil(exit + marginAround(exit - entry)));
+    }
+    return { source, label, marks, first: Math.max(0, first), end: Math.min(axis.buckets, last + 1) };
+  });
+  const stride = Math.ceil(stretches.reduce((sum, { first, end }) => sum + end - first, 0) / MOST_EXCERPT_POINTS);
+  const excerpts = stretches.map(({ source, label, marks, first, end }) => {
+    const cut = (time: BigInt64Array, close: Float64Array): Float64Array =>
+      axis
+        .thin(time, { close })
+        .close.subarray(first, end)
+        .filter((_, i) => i % stride === 0);
+    const { time, columns } = data.get(source) as Prices;
+    const close = cut(time, (columns.close ?? columns.mid) as Float64Array);
+    return {
+      label,
+      marks,
+      first,
+      stride,
+      close,
+      position: cut(axis.labels, positionAtBars(fills.get(source) ?? [], axis)),
+    };
+  });
+  const thinned = stride > 1 ? ` Thinned: they have one close in ${formatCount(stride * axis.step)}.` : "";
+  return { excerpts, notes: excerpts.length > 0 ? [`Pick a trade to see the prices of its source.${thinned}`] : [] };
+}
