@@ -42,7 +42,7 @@ function ranked({ top, best, symbols, rank, unit }: EachSummary): Section[] {
     part: i,
     ...row(
       symbol,
-      shown.map(({ values }) => values[i]),
+      shown.map(({ values, unboundedOn }) => (unboundedOn?.includes(i) ? Infinity : values[i])),
     ),
   }));
   return [

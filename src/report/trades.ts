@@ -78,7 +78,7 @@ export function tradeList(
   const thinned = `Thinned: of ${plural(all.length, "trade")}, these are the ${quarter} best, the ${quarter} worst and the latest of the rest. --trades writes them all.`;
   return {
     heading: "Trades",
-    body: { type: "table", columns, spans },
+    body: { type: "table", columns, spans, outOf: kept.length < all.length ? all.length : undefined },
     notes: [
       ...(spreads ? [spreadNote(spreads, { unit, cash })] : []),
       ...(includes(all.columns.reason, "margin") ? [MARGIN_CALL] : []),

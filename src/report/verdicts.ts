@@ -5,9 +5,9 @@ import {
   concludeWalk,
   type Finding,
   LEVEL,
-  OVERFIT,
   type SweepEvidence,
 } from "../research/conclusion.js";
+import { shownScore, THRESHOLDS } from "../research/scores.js";
 import type { ShuffleTest } from "../research/shuffles/result.js";
 import type { WalkSummary } from "../research/walk-result.js";
 import type { Format, Section, Tone, Verdict } from "./model.js";
@@ -47,22 +47,22 @@ export function judgedSweep(sweep: SweepEvidence & { readonly unit: Unit }): Jud
     shuffleTest(sweep),
     deflation && {
       label: "Deflated Sharpe ratio",
-      value: deflatedSharpe,
+      value: deflatedSharpe && shownScore("deflatedSharpe", deflatedSharpe),
       sentence: deflation.verdict,
       passed: !deflation.lucky,
       words: ["0.95 or more", "Below 0.95"],
     },
     {
       label: "Probability of overfitting",
-      value: pbo,
+      value: pbo && shownScore("pbo", pbo),
       sentence: overfitting?.verdict ?? "Add --pbo to the sweep for this figure.",
-      passed: (pbo ?? 1) < OVERFIT,
+      passed: (pbo ?? 1) < THRESHOLDS.pbo,
       qualifies: true,
       words: ["Below even odds", "Likely overfit"],
     },
     neighbourhood && {
       label: "Neighbourhood score",
-      value: neighbourhood.score,
+      value: neighbourhood.score && shownScore("neighbourhood", neighbourhood.score),
       sentence: neighbourhood.verdict,
       passed: neighbourhood.shape === "plateau",
       qualifies: true,

@@ -5,6 +5,7 @@ import type { Row } from "../search/rows.js";
 import { comparisonOf, type Deflated, type Deflation } from "./deflated-sharpe.js";
 import type { Neighbourhood } from "./neighbourhood.js";
 import type { Pbo } from "./pbo.js";
+import { THRESHOLDS } from "./scores.js";
 import type { ShuffleTest } from "./shuffles/result.js";
 
 export const LEVEL = 0.05;
@@ -14,7 +15,6 @@ const FEWEST_SHUFFLES = 19;
 const CRITICAL_VALUE = 1.645;
 const FEWEST_TRADES = 10;
 const YEAR_MILLIS = 365.25 * 86_400_000;
-export const OVERFIT = 0.5;
 
 const TITLES = {
   "no-winner": "No winner",
@@ -113,7 +113,7 @@ export function concludeSweep<Sweep extends SweepEvidence>(sweep: Sweep): Sweep 
     testName: "the deflated Sharpe ratio",
     weaknesses: [
       ...(neighbourhood?.shape === "spike" ? ["the sets next to it do much worse"] : []),
-      ...((pbo ?? 0) >= OVERFIT ? ["the order of the sets does not last from some days to others"] : []),
+      ...((pbo ?? 0) >= THRESHOLDS.pbo ? ["the order of the sets does not last from some days to others"] : []),
     ],
   });
   return ledBy(conclusion, deflation ? { ...sweep, deflation: deferring(deflation, conclusion.finding) } : sweep);

@@ -1,11 +1,11 @@
 import { formatCount } from "../core/limits.js";
 import { shapeOf } from "./moments.js";
 import { normalBelow, normalExceeded } from "./normal.js";
+import { THRESHOLDS } from "./scores.js";
 
 const EULER_MASCHERONI = 0.5772156649015329;
 /** Below this, skew and kurtosis say nothing. */
 const FEWEST_DAYS = 10;
-const CONFIDENCE = 0.95;
 
 /** What the deflated Sharpe ratio is computed from. Sharpe ratios and their variance are annual. */
 export interface Evidence {
@@ -64,7 +64,7 @@ export function deflate(sharpe: number | null, days: Float64Array, daysAYear: nu
   const value = deflatedSharpe(evidence);
   if (Number.isNaN(value)) return noDeflatedSharpe("the winner's daily results vary too little");
 
-  const lucky = value < CONFIDENCE;
+  const lucky = value < THRESHOLDS.deflatedSharpe;
   const hurdle = luckySharpe(evidence);
   const doubt = sharpe > 0 ? "may well be luck" : "shows no edge";
   const verdict = `The winner ${lucky ? doubt : "is unlikely to be luck"}: its ${comparisonOf(evidence, hurdle, lucky)}.`;

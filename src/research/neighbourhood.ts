@@ -7,8 +7,7 @@ import { Objective } from "../search/objective.js";
 import { layoutOf, type Row } from "../search/rows.js";
 import { columnName, gainMetric } from "../search/standing.js";
 import type { ParamValues } from "../strategy/strategy.js";
-
-const PLATEAU = 0.7;
+import { scorePercent, THRESHOLDS } from "./scores.js";
 
 export interface Neighbour {
   readonly params: ParamValues;
@@ -62,9 +61,9 @@ export async function scoreNeighbourhood(
     return value === Infinity ? 1 : value / peak;
   };
   const score = results.reduce((sum, result) => sum + shareOf(by.figureOf(result)), 0) / rows.length;
-  const shape = score >= PLATEAU ? "plateau" : "spike";
+  const shape = score >= THRESHOLDS.neighbourhood ? "plateau" : "spike";
   const who = rows.length === 1 ? "its one neighbour does" : `on average its ${rows.length} neighbours do`;
-  const how = score > 0 ? `${Math.floor(100 * score)}% as well` : "no good at all";
+  const how = score > 0 ? `${scorePercent("neighbourhood", score)} as well` : "no good at all";
   return {
     score,
     shape,

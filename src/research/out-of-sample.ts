@@ -31,8 +31,8 @@ export class OutOfSample {
     this.warmUp = new ShortWarmUp(runner);
   }
 
-  /** Trades a set through a window, and returns the metrics of that part of the account. */
-  async trade({ testFrom, testTo }: TestWindow, params: ParamValues): Promise<Metrics> {
+  /** Trades a set through a window, and returns the metrics of that part of the account and its first money. */
+  async trade({ testFrom, testTo }: TestWindow, params: ParamValues): Promise<{ metrics: Metrics; cash?: number }> {
     const setup = this.setup.with({ window: { from: testFrom, to: testTo } });
     const set = setup.alone(params);
     if (setup.terms.interest) this.stitch.earnThrough(this.labelsIn({ testFrom, testTo }).subarray(0, 1));
@@ -48,10 +48,11 @@ export class OutOfSample {
 
     const run = presentAccount(setup, task, trace);
     this.stitch.add(run, trace.exitCosts);
-    if (Object.values(trace.exitCosts).every(({ pips, money }) => !pips && !money)) return run.metrics;
+    if (Object.values(trace.exitCosts).every(({ pips, money }) => !pips && !money))
+      return { metrics: run.metrics, cash };
     const alone = new Stitch(setup, cash);
     alone.add(run, trace.exitCosts);
-    return { ...measureStitch(alone, alone.equity()), ...buyAndHoldOf(run.metrics) };
+    return { metrics: { ...measureStitch(alone, alone.equity()), ...buyAndHoldOf(run.metrics) }, cash };
   }
 
   sitOut(window: TestWindow): void {

@@ -11,6 +11,7 @@ import type { OptionsOf } from "../options/declaration.js";
 import { optionText } from "../options/spelling.js";
 import { PBO } from "../options/table.js";
 import type { Rows } from "../search/rows.js";
+import { scorePercent } from "./scores.js";
 
 /** About a quarter of a second's work. */
 const TASK_SETS = 4096;
@@ -116,7 +117,7 @@ export async function crossValidate(
   const halves = ranked.length;
   if (halves === 0) return noPbo(subperiods.count, sets, "no set has a Sharpe ratio on any half of the days");
   const overfit = ranked.filter((rank) => 2 * rank <= sets + 1).length;
-  const share = `${Math.round((100 * overfit) / halves)}% of ${formatCount(halves)} ways to halve the days`;
+  const share = `${scorePercent("pbo", overfit / halves)} of ${formatCount(halves)} ways to halve the days`;
   const verdict = `In ${share}, the best set of one half did no better than the median set on the other.`;
   return { pbo: overfit / halves, overfitting: { blocks: subperiods.count, sets, halves, overfit, verdict } };
 }

@@ -28,6 +28,13 @@ export interface Fold {
   /** The winner's value of an expression or a function that ranks, in training and on the test window. */
   readonly inSampleObjective?: number | null;
   readonly objective?: number | null;
+  /** Set where that value is infinite, and so is null. */
+  readonly inSampleUnbounded?: true;
+  readonly unbounded?: true;
+  /** The money that its test window started with, in a money account. */
+  readonly cash?: number;
+  /** How many sets failed on its training window, if any did. */
+  readonly failed?: number;
   /** Why the fold was not traded, if it was not. */
   readonly satOut?: string;
 }

@@ -11,7 +11,7 @@ import { metricsOf } from "../search/compute.js";
 import type { Checkpoint } from "../search/coordinator.js";
 import { Objective } from "../search/objective.js";
 import type { RankOptions } from "../search/ranking.js";
-import { layoutOf, type Row } from "../search/rows.js";
+import { layoutOf } from "../search/rows.js";
 import type { Search } from "../search/search.js";
 import { FAILURES_KEPT, type SweepSetsOptions } from "../search/sweep.js";
 import { WrittenTimes } from "../time/written.js";
@@ -67,7 +67,7 @@ export class Walk {
     const { stitch } = this.account;
     const trained = await this.trainer.run(checkpoints);
     const folds: Fold[] = [];
-    for (const [fold, bounds] of this.plan.entries()) folds.push(await this.test(bounds, trained[fold].choice));
+    for (const [fold, bounds] of this.plan.entries()) folds.push(await this.test(bounds, trained[fold]));
 
     const equity = stitch.equity();
     const metrics = { ...measureStitch(stitch, equity), ...(await this.buyAndHold(folds)) };
@@ -109,33 +109,38 @@ export class Walk {
   }
 
   /** Adds a fold's test window to the stitched account. */
-  private async test(bounds: Bounds, choice: Row | string): Promise<Fold> {
+  private async test(bounds: Bounds, { sweep, choice }: Training): Promise<Fold> {
     const { account, objective } = this;
     const { trainFrom, trainTo, testFrom, testTo, short } = bounds;
     const written = new WrittenTimes(shownZones(this.setup).zones);
-    const times = {
+    const always = {
       trainFrom: written.format(trainFrom),
       ...(trainTo < testFrom && { trainTo: written.format(trainTo) }),
       testFrom: written.format(testFrom),
       testTo: written.format(testTo),
       short,
+      ...(sweep?.failed ? { failed: sweep.failed } : {}),
     };
     const sitOut = (satOut: string): Fold => {
       account.sitOut(bounds);
-      return { ...times, params: null, inSample: null, metrics: null, satOut };
+      return { ...always, params: null, inSample: null, metrics: null, satOut };
     };
     if (account.stitch.ruined) return sitOut("not traded, since the account was ruined");
     if (typeof choice === "string") return sitOut(choice);
     const { params, metrics: inSample } = choice;
-    const metrics = await account.trade(bounds, params);
-    const figure = (of: Metrics): number | null =>
-      objective.describe(objective.figureOf({ params, metrics: of })).objective ?? null;
+    const { metrics, cash } = await account.trade(bounds, params);
+    const [inside, outside] = [inSample, metrics].map((of) =>
+      objective.describe(objective.figureOf({ params, metrics: of })),
+    );
     return {
-      ...times,
+      ...always,
       params,
       inSample,
       metrics,
-      ...(!objective.metric && { inSampleObjective: figure(inSample), objective: figure(metrics) }),
+      ...(cash !== undefined && { cash }),
+      ...(!objective.metric && { inSampleObjective: inside.objective }),
+      ...(inside.unbounded && { inSampleUnbounded: true }),
+      ...outside,
     };
   }
 

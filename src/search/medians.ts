@@ -8,6 +8,8 @@ import type { RankedRow } from "./standing.js";
 export interface MedianRow extends Omit<RankedRow, "symbol" | "error"> {
   /** The ranking's metric or objective on each symbol, in the order of `symbols`. */
   readonly values: readonly (number | null)[];
+  /** The places in `values` of those that are null because they are infinite, if any are. */
+  readonly unboundedOn?: readonly number[];
 }
 
 /**
@@ -105,7 +107,15 @@ export class MedianRanking {
     const values = metric
       ? rows.map((row) => row.metrics[metric.name] ?? null)
       : Array.from(this.of(this.scores, index), finiteOrNull);
-    return { index, params, metrics: metrics as Metrics, ...objective.describe(score), values };
+    const unboundedOn = Array.from(this.of(this.scores, index)).flatMap((each, i) => (each === Infinity ? [i] : []));
+    return {
+      index,
+      params,
+      metrics: metrics as Metrics,
+      ...objective.describe(score),
+      values,
+      ...(unboundedOn.length > 0 && { unboundedOn }),
+    };
   }
 
   /** A row that holds the medians of the columns that are kept. It is good until the next call. */

@@ -3,6 +3,7 @@ import { formatMetric } from "../../metrics/format.js";
 import type { MetricName } from "../../metrics/metrics.js";
 import { type Unit, unitName } from "../../metrics/units.js";
 import { type Conclusion, concludeSweep, concludeWalk, type SweepEvidence } from "../../research/conclusion.js";
+import { type ScoreName, shownScore } from "../../research/scores.js";
 import type { WalkSummary } from "../../research/walk-result.js";
 
 /** The verdict on a sweep, and then each figure with its sentence. */
@@ -10,9 +11,9 @@ export function judgementLines(sweep: SweepEvidence & { readonly unit: Unit }): 
   const { conclusion, shuffles, deflatedSharpe, deflation, neighbourhood, pbo, overfitting } = concludeSweep(sweep);
   return verdictLines(conclusion, [
     ...(shuffles ? [shuffles.verdict] : []),
-    ...figureLine("Deflated Sharpe", deflatedSharpe, deflation),
-    ...figureLine("Neighbourhood", neighbourhood?.score, neighbourhood),
-    ...figureLine("Probability of overfitting", pbo, overfitting),
+    ...figureLine("Deflated Sharpe", "deflatedSharpe", deflatedSharpe, deflation),
+    ...figureLine("Neighbourhood", "neighbourhood", neighbourhood?.score, neighbourhood),
+    ...figureLine("Probability of overfitting", "pbo", pbo, overfitting),
     ...rangeLines(sweep.bootstrap, sweep.unit, " They do not allow for the winner's having been chosen."),
   ]);
 }
@@ -30,9 +31,16 @@ function verdictLines({ finding, title, verdict }: Conclusion, evidence: readonl
   return ["", `Verdict: ${title}. ${verdict}`, ...shown.map((line) => `  ${line}`)];
 }
 
-function figureLine(label: string, value: number | null | undefined, details?: { verdict: string }): string[] {
+function figureLine(
+  label: string,
+  name: ScoreName,
+  value: number | null | undefined,
+  details?: { verdict: string },
+): string[] {
   if (!details) return [];
-  return [typeof value === "number" ? `${label} ${value.toFixed(3)}. ${details.verdict}` : details.verdict];
+  return [
+    typeof value === "number" ? `${label} ${shownScore(name, value).toFixed(3)}. ${details.verdict}` : details.verdict,
+  ];
 }
 
 /** Nothing for a record that was made without a bootstrap. */

@@ -2,10 +2,10 @@ import { RunError } from "../../core/errors.js";
 import { plural } from "../../core/limits.js";
 import { describeFailedSet } from "../../grid/describe.js";
 import { formatMetric } from "../../metrics/format.js";
-import type { MetricName } from "../../metrics/metrics.js";
 import { summariseWalk } from "../../registry/kinds/walk.js";
 import type { Recorded } from "../../registry/recording.js";
-import type { WalkOutcome, WalkSummary } from "../../research/walk-result.js";
+import { describeFailures, rankedFigure } from "../../research/fold-figures.js";
+import type { Fold, WalkOutcome, WalkSummary } from "../../research/walk-result.js";
 import { columnName, metricNamed } from "../../search/standing.js";
 import { withoutOffset } from "../../time/iso.js";
 import { walkJudgementLines } from "./judgement.js";
@@ -22,7 +22,7 @@ export function printWalk(result: WalkOutcome & Recorded, json = false): void {
   }
   if (failed === 0) return;
 
-  throw new RunError(`${plural(failed, "set")} failed in training; the first, ${describeFailedSet(failures[0])}`);
+  throw new RunError(`${describeFailures(result)}; the first, ${describeFailedSet(failures[0])}`);
 }
 
 export function walkLines(walk: WalkSummary): string[] {
@@ -42,15 +42,18 @@ export function walkLines(walk: WalkSummary): string[] {
 function foldLines({ folds, rank, metrics, unit }: WalkSummary): string[] {
   const names = Object.keys(folds.find((fold) => fold.params)?.params ?? {});
   const by = metricNamed(rank)?.name;
-  const scores = [
-    ...new Set<MetricName>([...(by ? [by] : []), "trades", "returnPct" in metrics ? "returnPct" : "netPips"]),
-  ];
+  const scores = (["trades", "returnPct" in metrics ? "returnPct" : "netPips"] as const).filter((name) => name !== by);
+  const ranked = (fold: Fold, side: "in" | "out"): string => {
+    const figure = rankedFigure(fold, rank, side);
+    if (!Number.isFinite(figure)) return figure === Infinity ? "infinite" : "-";
+    return by ? formatMetric(by, figure, unit) : formatObjective(figure);
+  };
   const header = [
     "#",
     "test from",
     ...names,
     `${columnName(rank)} in`,
-    ...(by ? [] : ["objective out"]),
+    `${columnName(rank)} out`,
     ...scores.map((name) => `${name} out`),
     "",
   ];
@@ -60,9 +63,8 @@ function foldLines({ folds, rank, metrics, unit }: WalkSummary): string[] {
     `${i + 1}`,
     starts[i].replace(idleZeros ?? /Z$/, ""),
     ...names.map((name) => `${fold.params?.[name] ?? "-"}`),
-    ...(by
-      ? [formatMetric(by, fold.inSample?.[by], unit)]
-      : [fold.inSampleObjective, fold.objective].map(formatObjective)),
+    ranked(fold, "in"),
+    ranked(fold, "out"),
     ...scores.map((name) => formatMetric(name, fold.metrics?.[name], unit)),
     fold.satOut ? `sat out: ${fold.satOut}` : fold.metrics?.ruined ? "ruined" : fold.short ? "short" : "",
   ]);

@@ -28,7 +28,9 @@ function fixedWriter(decimals: number): Writer {
       minimumFractionDigits: decimals,
       maximumFractionDigits: decimals,
     });
-    writers[decimals] = (value) => (Number.isNaN(value) ? MISSING : signed(numbers.format(value)));
+    // Intl alone would round 1.005 up, where `toFixed`, and so every sentence, rounds it down.
+    writers[decimals] = (value) =>
+      Number.isNaN(value) ? MISSING : signed(numbers.format(Number(value.toFixed(decimals))));
   }
   return writers[decimals];
 }

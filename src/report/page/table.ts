@@ -98,8 +98,8 @@ export function tableView(table: Table, name: string, run?: RunCommand): HTMLEle
     const sign = headers[by].ariaSort === "descending" ? 1 : -1;
     for (const header of headers) header.ariaSort = null;
     headers[by].ariaSort = sign > 0 ? "ascending" : "descending";
-    const key = (row: number): number => (Number.isNaN(values[row]) ? Infinity : sign * values[row]);
-    order.sort((a, b) => key(a) - key(b) || a - b);
+    const lacks = (row: number): number => Number(Number.isNaN(values[row]));
+    order.sort((a, b) => lacks(a) - lacks(b) || sign * (values[a] - values[b]) || a - b);
     show(0);
   }
 
