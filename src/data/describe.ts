@@ -18,6 +18,8 @@ export interface FileLayout {
   readonly columns: Readonly<Record<string, string | number>>;
   readonly times: string;
   readonly decimal: "point" | "comma";
+  /** What the prices were divided by, if not 1. */
+  readonly priceDivisor?: number;
   readonly newestFirst: boolean;
 }
 
@@ -111,7 +113,7 @@ function largestGaps({ time, barLength }: Prices): Gap[] {
 }
 
 function layoutOf(report: FileReport): FileLayout {
-  const { name, format, header, roles, decimal, newestFirst } = report;
+  const { name, format, header, roles, decimal, priceDivisor, newestFirst } = report;
   const columns = ROLES.flatMap((role) => {
     const column = roles[role];
     return column === undefined ? [] : [[role, header?.[column] || column + 1]];
@@ -122,6 +124,7 @@ function layoutOf(report: FileReport): FileLayout {
     columns: Object.fromEntries(columns),
     times: timesOf(report),
     decimal,
+    ...(priceDivisor !== 1 && { priceDivisor }),
     newestFirst,
   };
 }

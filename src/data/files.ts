@@ -8,9 +8,11 @@ export const STANDARD_INPUT = "-";
 
 const require = createRequire(import.meta.url);
 
-const PRICE_FILE = /\.(csv|tsv|txt|dat|prn|parquet|pq|gz|zip)$/i;
+const TABLE_FILE = /\.(csv|tsv|txt|dat|prn|jsonl|ndjson|parquet|pq|feather|arrows?|ipc|gz|zst|zip)$/i;
+/** Beside tables, these are more often settings, metadata or notes than prices. */
+const DOCUMENT_FILE = /\.(json|xlsx)$/i;
 const PARTITION = /^(\w+)=(.+)$/;
-const NOT_PRICES = /^([._]|readme|license)/i;
+const NOT_PRICES = /^([._]|~\$|readme|license)/i;
 
 /** The absolute paths of the files that a path, a folder or a glob names, in the order they are read. `-` stays. */
 export function priceFiles(path: string): string[] {
@@ -22,27 +24,32 @@ export function expand(path: string): string[] {
   if (path === STANDARD_INPUT) return [path];
   if (!existsSync(path)) return matches(path);
   if (!statSync(path).isDirectory()) return [path];
-  const files = filesIn(path);
+  const files = filesIn(path, kindIn(path));
   if (files.length > 0) return files.sort();
   throw new InputError(
     `the folder ${path} holds no price files; name a file, or a glob such as "${join(path, "**/*.csv")}"`,
   );
 }
 
+function kindIn(folder: string): RegExp {
+  return filesIn(folder, TABLE_FILE).length > 0 ? TABLE_FILE : DOCUMENT_FILE;
+}
+
 /** A folder's own price files, or if it has none, those of its partitions. */
-function filesIn(folder: string): string[] {
+function filesIn(folder: string, kind: RegExp): string[] {
   const paths = readdirSync(folder).map((name) => join(folder, name));
   const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  const files = paths.filter((path) => isPriceName(path) && !isFolder(path));
+  const files = paths.filter((path) => isNamed(kind, path) && !isFolder(path));
   if (files.length > 0) return files;
-  return paths.filter((path) => PARTITION.test(basename(path)) && isFolder(path)).flatMap(filesIn);
+  const partitions = paths.filter((path) => PARTITION.test(basename(path)) && isFolder(path));
+  return partitions.flatMap((partition) => filesIn(partition, kind));
 }
 
 /** `BRK.B.csv.gz` gives `BRK.B`. */
 export function stemOf(file: string): string {
   return basename(file)
-    .replace(/\.(gz|zip)$/i, "")
-    .replace(PRICE_FILE, "");
+    .replace(/\.(gz|zst|zip)$/i, "")
+    .replace(new RegExp(`${TABLE_FILE.source}|${DOCUMENT_FILE.source}`, "i"), "");
 }
 
 /** Whether a file is hidden, or is one such as a README that comes with data. */
@@ -62,14 +69,15 @@ export function partitionsOf(file: string): [key: string, value: string][] {
 export function wouldName(path: string, file: string): boolean {
   if (existsSync(path)) {
     const between = relative(path, dirname(file)).split(sep).filter(Boolean);
-    return between.every((name) => PARTITION.test(name)) && isPriceName(file);
+    if (!between.every((name) => PARTITION.test(name))) return false;
+    return isNamed(TABLE_FILE, file) || (statSync(path).isDirectory() && isNamed(kindIn(path), file));
   }
   const { isMatch }: { isMatch(text: string, glob: string): boolean } = require("picomatch");
   return isMatch(portable(isAbsolute(path) ? resolve(file) : relative(".", file)), portable(normalize(path)));
 }
 
-function isPriceName(file: string): boolean {
-  return PRICE_FILE.test(file) && !isAside(file);
+function isNamed(kind: RegExp, file: string): boolean {
+  return kind.test(file) && !isAside(file);
 }
 
 function portable(path: string): string {

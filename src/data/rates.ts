@@ -34,8 +34,8 @@ export async function readRates(file: RateFile, isYearly: boolean, { signal }: L
     throw new InputError(`${path}: the unit is ${unit}; write unit=percent or unit=fraction`);
   }
   const [first] = expand(path);
-  const preview = (percentSignAs: string): Promise<Pick<Table, "header" | "sample">> =>
-    withTable(first, { signal, percentSignAs }, async ({ header, sample }) => ({ header, sample }));
+  const preview = (percentSignAs: string): Promise<Pick<Table, "format" | "header" | "sample">> =>
+    withTable(first, { signal, percentSignAs }, async ({ format, header, sample }) => ({ format, header, sample }));
   const [plain, scaled] = [await preview(""), await preview("e-2")];
   const { header } = plain;
   const column = columnOf(file, header);
@@ -44,7 +44,8 @@ export async function readRates(file: RateFile, isYearly: boolean, { signal }: L
   const hasSigns = plain.sample.some((row, i) => row[column] !== scaled.sample[i]?.[column]);
   if (hasSigns && unit === "fraction") throw new InputError(`${path} has percent signs; drop unit=fraction`);
   const rates = prices.columns.close as Float64Array;
-  const saysPercent = hasSigns || /%|percent|pct/i.test(header?.[column] ?? "");
+  // A workbook stores a cell that shows 5% as 0.05, whatever its column is named.
+  const saysPercent = hasSigns || (!/\bxlsx\b/.test(plain.format) && /%|percent|pct/i.test(header?.[column] ?? ""));
   const settled = unit ?? (saysPercent ? "percent" : unitShownBy(rates, isYearly));
   if (settled === undefined) {
     throw new InputError(

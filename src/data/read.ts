@@ -1,3 +1,4 @@
+import { divDecimal } from "../core/decimal.js";
 import { InputError } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import type { Prices } from "../core/prices.js";
@@ -9,8 +10,7 @@ import { assemblePrices } from "./columns.js";
 import { withTable } from "./file/open.js";
 import type { Table } from "./file/table.js";
 import { expand } from "./files.js";
-import { priceDivisor } from "./layout/fixed-point.js";
-import { dateOrderOf, type Layout, layoutOf } from "./layout/layout.js";
+import { columnsRead, dateOrderOf, type Layout, layoutOf } from "./layout/layout.js";
 import { PRICE_ROLES } from "./layout/names.js";
 import { rolesOf } from "./layout/roles.js";
 import { refuseUndated } from "./layout/time-counts.js";
@@ -23,6 +23,8 @@ import { type ReadState, RowReader } from "./rows/row-reader.js";
 import { RowStore, STORED_FIELDS, type StoredField } from "./rows/store.js";
 import { filesOfSymbol, SymbolChoice } from "./rows/symbols.js";
 import { WrittenZones } from "./rows/written-zones.js";
+
+const MONEY_ROLES = [...PRICE_ROLES, "adjclose", "dividend"] as const;
 
 /** How one file was understood. */
 export interface FileReport extends Layout, Pick<Table, "name" | "format" | "header"> {
@@ -117,7 +119,7 @@ async function readTable(
   }
   const reader = new RowReader(table, layout, reading);
   store.beginFile(table);
-  for await (const batch of table.batches("read")) {
+  for await (const batch of table.batches("read", columnsRead(layout.roles, layout.extras))) {
     signal?.throwIfAborted();
     store.reserve(batch.rows.length, store.firstRow + table.expectedRows * filesLeft);
     reader.read(batch);
@@ -129,11 +131,11 @@ async function readTable(
 export function endTable(table: Table, layout: Layout, { store, options }: ReadState, reader: RowReader): FileReport {
   const { name, format, header } = table;
   const { firstRow } = store;
-  const divisor = options.edition === 1 ? 1 : priceDivisor(table, layout.roles);
-  if (divisor !== 1) {
+  if (layout.priceDivisor !== 1) {
     const columns = store.named();
-    for (const prices of PRICE_ROLES.flatMap((role) => columns[role] ?? []))
-      for (let row = firstRow; row < store.rows; row++) if (!isSentinel(prices[row])) prices[row] /= divisor;
+    for (const prices of MONEY_ROLES.flatMap((role) => columns[role] ?? []))
+      for (let row = firstRow; row < store.rows; row++)
+        if (!isSentinel(prices[row])) prices[row] = divDecimal(prices[row], layout.priceDivisor);
   }
   const newestFirst = store.rows > firstRow && store.gap(store.rows - 1, firstRow) < 0;
   reader.localTimes.resolveRepeats(store, newestFirst);

@@ -34,7 +34,7 @@ test.each([
     /line 3/,
   ],
   ["a volume alone", lines("date,volume", "2024-01-04,700"), /only a volume/],
-  ["JSON", '[{"t":1711377000000,"c":11}]', /is JSON/],
+  ["a service's error in JSON", '{"code":10001,"time":1711377000000}', /holds no prices: it is JSON/],
   ["a short quoted row", lines('"2024-01-01","1"', '"2024-01-02","1"', '"2024-01-03"', '"2024-01-04","1"'), /line 3/],
   ["a short row", after("2024-01-04,1,2,2,5", "2024-01-05,1,2,1,2,5"), /line 5.*cut short/],
   ["a long row", after("2024-01-04,1,2,1,2,5,000"), /line 5.*7 cells/],

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { aura, auraJson, folder } from "../support/cli.js";
-import { reference } from "../support/reference-data.js";
+import { hasReference, reference } from "../support/reference-data.js";
 import { HOLDING } from "./holding.js";
 
 describe("real files, through the command", { tags: ["reference-data"] }, () => {
@@ -31,12 +31,10 @@ describe("real files, through the command", { tags: ["reference-data"] }, () => 
     expect(stderr).toContain("--encoding");
   });
 
-  test.each(["netease-gbk.csv", "nse-security.csv", "nse-bhavdata.csv", "bse.csv", "multi-company.csv"])(
-    "%s",
-    async (name) => {
-      const { options, ...expected } = JSON.parse(readFileSync(reference("formats-2/expected.json"), "utf8"))[name];
-      const flags = options?.split(" ") ?? [];
-      expect(await auraJson(["data", reference(`formats-2/${name}`), ...flags])).toMatchObject(expected);
-    },
-  );
+  const expected = hasReference ? JSON.parse(readFileSync(reference("formats-2/expected.json"), "utf8")) : {};
+  test.each(Object.entries(expected))("%s", async (name, { options, ...summary }) => {
+    const flags = options?.split(" ") ?? [];
+    const { kind, rows, first, last } = await auraJson(["data", reference(`formats-2/${name}`), ...flags]);
+    expect({ kind, rows, first, last }).toEqual(summary);
+  });
 });

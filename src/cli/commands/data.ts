@@ -87,6 +87,12 @@ function linesOf({
       distinct((each) => `${each.format}, decimal ${each.decimal}, ${each.newestFirst ? "newest" : "oldest"} first`),
     ),
     ...under("columns", distinct(columns)),
+    ...(layouts.some((each) => each.priceDivisor)
+      ? under(
+          "prices",
+          distinct((each) => `divided by ${formatCount(each.priceDivisor ?? 1)}`),
+        )
+      : []),
     ...under(
       "times",
       distinct((each) => each.times),

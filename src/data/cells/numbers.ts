@@ -7,6 +7,7 @@ const [ZERO, POINT, COMMA] = ["0", ".", ","].map((character) => character.charCo
 const EXACT_DIGITS = 15;
 const LONGEST = 400;
 
+const PERCENT_SIGN = /(?<=\d)[ \u00a0]?%/g;
 const PLACEHOLDER = /^(|null|nil|none|nan|nat|n\.?\/?[ad]\.?|#n\/[ad]|#nv|<na>|\\n|undefined|missing|\.+|[-–—]+)$/i;
 // U+FFFD is what a currency sign or a hard space becomes in a file that is not Unicode.
 const CURRENCY = String.raw`(?:[A-Z]{0,2}[$¢-¥฿\u20A0-\u20C0\uFFFD]+|USDT?|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|kr\.?|zł|Rs\.?)`;
@@ -53,6 +54,11 @@ function readFormatted(cell: string, mark: DecimalMark): number {
 export function readRatio(text: string, mark: DecimalMark): number {
   const parts = text.split(/[:/]|[ -]for[ -]/i).map((part) => readNumber(part, mark));
   return parts.length === 2 && parts[1] > 0 ? parts[0] / parts[1] : Number.NaN;
+}
+
+/** Text with `replacement`, if there is one, for the sign in `5%`. */
+export function withPercentSignsAs(replacement: string | undefined, text: string): string {
+  return replacement === undefined ? text : text.replace(PERCENT_SIGN, replacement);
 }
 
 export function isNumber(text: string): boolean {

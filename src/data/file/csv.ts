@@ -1,15 +1,16 @@
 import { InputError } from "../../core/errors.js";
-import { formatCount, LIMITS, plural } from "../../core/limits.js";
+import { LIMITS, plural } from "../../core/limits.js";
 import { optionText } from "../../options/spelling.js";
 import { isNumber } from "../cells/numbers.js";
 import { quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import type { Bytes } from "./bytes.js";
-import { findShape, SEPARATORS, type Shape } from "./header.js";
+import { findShape, SEPARATORS, type TextShape } from "./header.js";
 import { Peekable } from "./peekable.js";
+import { checkWidth } from "./refusals.js";
 import { BlockSplitter } from "./split.js";
 import type { Batch, Row, Table } from "./table.js";
-import { type Block, blocksOf, encodingOf } from "./text.js";
+import { type Block, blocksOf } from "./text.js";
 
 /** Most files show their shape at once, and every line looked at delays the start. */
 const FIRST_SAMPLE_LINES = 48;
@@ -17,12 +18,9 @@ const ENOUGH_ROWS = 20;
 const MOST_CHARACTERS = 1 << 21;
 
 /** Text with separators, as a table. */
-export async function csvTable(bytes: Bytes, options: ReadOptions): Promise<Table> {
+export async function csvTable(bytes: Bytes, encoding: string, options: ReadOptions): Promise<Table> {
   const { name } = bytes;
-  const encoding = await encodingOf(bytes, options.encoding);
-  const text = blocksOf(bytes, encoding);
-  const { percentSignAs } = options;
-  const blocks = new Peekable(percentSignAs === undefined ? text : withPercentSignsAs(percentSignAs, text));
+  const blocks = new Peekable(blocksOf(bytes, encoding, options.percentSignAs));
   const { separator, header, captions, skip, sample } = await shapeOf(name, blocks, options);
   const width = sample[0].length;
   checkWidth(name, width);
@@ -48,15 +46,6 @@ export async function csvTable(bytes: Bytes, options: ReadOptions): Promise<Tabl
   };
 }
 
-async function* withPercentSignsAs(replacement: string, blocks: AsyncIterable<Block>): AsyncGenerator<Block> {
-  for await (const block of blocks) yield { ...block, text: block.text.replace(/(?<=\d)[ \u00a0]?%/g, replacement) };
-}
-
-export function checkWidth(name: string, width: number): void {
-  if (width > LIMITS.fileColumns)
-    throw new InputError(`${name} has more than the limit of ${formatCount(LIMITS.fileColumns)} columns; export fewer`);
-}
-
 /** Numbers beyond the last name mean that some cell was split in two, and the later columns are shifted. */
 function checkNames(name: string, header: Row, sample: readonly Row[], line: number): void {
   if (sample.some((row) => row.slice(header.length).some(isNumber)))
@@ -65,7 +54,7 @@ function checkNames(name: string, header: Row, sample: readonly Row[], line: num
     );
 }
 
-async function shapeOf(name: string, blocks: Peekable<Block>, options: ReadOptions): Promise<Shape> {
+async function shapeOf(name: string, blocks: Peekable<Block>, options: ReadOptions): Promise<TextShape> {
   const separators = options.separator === undefined ? Object.values(SEPARATORS) : [separatorOf(options.separator)];
   let lines = await firstLines(blocks, FIRST_SAMPLE_LINES);
   let shape = findShape(lines, separators, false);
@@ -80,7 +69,10 @@ async function shapeOf(name: string, blocks: Peekable<Block>, options: ReadOptio
   const first = lines.find((line) => line.trim() !== "");
   if (first === undefined && lines.length < LIMITS.leadingLines)
     throw new InputError(`${name} is empty; check the export`);
-  if (/^\s*(\{|\[\s*([[{]|$))/.test(first ?? "")) throw new InputError(`${name} is JSON; save it as CSV or Parquet`);
+  if (lenient?.sample.every(([cell]) => /^\d{1,8}(\.\d+)?$/.test(cell)))
+    throw new InputError(
+      `${name} holds no prices with dates: it starts ${quoted(first ?? "")}; add the dates if its times count from midnight, or else give ${optionText("dateFormat")}`,
+    );
   throw new InputError(
     `${name} holds no prices: it starts ${quoted(first ?? "")}, and no line has a time and a number; check the export, or give ${optionText("separator")} or ${optionText("dateFormat")}`,
   );

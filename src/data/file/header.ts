@@ -4,14 +4,17 @@ import { isKnownName, isTimeName } from "../layout/names.js";
 import { LineSplitter, SPACES } from "./split.js";
 import type { Row } from "./table.js";
 
-/** Where the table lies in the first lines of a text. */
+/** Where the table lies in the first lines of a text, or the first rows of a sheet. */
 export interface Shape {
-  readonly separator: string;
   readonly header?: Row;
   readonly captions: readonly Row[];
   /** How many lines come before the rows. */
   readonly skip: number;
   readonly sample: readonly Row[];
+}
+
+export interface TextShape extends Shape {
+  readonly separator: string;
 }
 
 export const SEPARATORS = { tab: "\t", semicolon: ";", bar: "|", comma: ",", space: SPACES };
@@ -24,19 +27,19 @@ export function findShape(
   lines: readonly string[],
   separators: readonly string[],
   lenient: boolean,
-): Shape | undefined {
-  let best: Shape | undefined;
+): TextShape | undefined {
+  let best: TextShape | undefined;
   for (const separator of separators) {
     if (!lines.some((line) => line.includes(separator))) continue;
-    const shape = shapeOf(lines, separator, lenient);
-    if (shape && shape.sample.length > 2 * (best?.sample.length ?? 0)) best = shape;
+    const shape = shapeOfRows(splitAll(lines, separator), lenient);
+    if (shape && shape.sample.length > 2 * (best?.sample.length ?? 0)) best = { ...shape, separator };
     if (best && 2 * best.sample.length >= lines.length) break;
   }
   return best;
 }
 
-function shapeOf(lines: readonly string[], separator: string, lenient: boolean): Shape | undefined {
-  const rows = splitAll(lines, separator);
+export function shapeOfRows(written: readonly Row[], lenient: boolean): Shape | undefined {
+  const rows = written.map((row, line) => (line === 0 && isNumbering(row) ? [""] : row));
   const isData = rows.map((row) => holdsData(row, lenient));
   const width = commonest(rows.filter((_, line) => isData[line]).map((row) => row.length));
   const full = Array.from(rows.keys()).filter((line) => isData[line] && rows[line].length === width);
@@ -60,9 +63,9 @@ function shapeOf(lines: readonly string[], separator: string, lenient: boolean):
   // The blank rows before it may be the start of a quoted cell.
   const skip = rows.findLastIndex((row, line) => line < first && row.length > 0) + 1;
   const sample = full.filter((line) => line >= skip).map((line) => rows[line]);
-  if (at === undefined) return { separator, captions: [], skip, sample };
+  if (at === undefined) return { captions: [], skip, sample };
   const captions = above.filter((line) => line !== at && line < skip && fits(line)).map((line) => rows[line]);
-  return { separator, header: align(rows[at], sample), captions, skip, sample };
+  return { header: align(rows[at], sample), captions, skip, sample };
 }
 
 function splitAll(lines: readonly string[], separator: string): Row[] {
@@ -70,8 +73,7 @@ function splitAll(lines: readonly string[], separator: string): Row[] {
   // NumPy writes its header as a comment.
   const uncommented = (line: string): string =>
     line.startsWith("#") && line.split(separator).filter(isKnownName).length > 1 ? line.replace(/^#\s*/, "") : line;
-  const rows = lines.map((line) => splitter.split(uncommented(line)).map((cell) => cell.trim()));
-  return rows.map((row, line) => (line === 0 && isNumbering(row) ? [""] : row));
+  return lines.map((line) => splitter.split(uncommented(line)).map((cell) => cell.trim()));
 }
 
 /** Pandas heads columns that have no names with 0, 1, 2 and so on. */
@@ -89,7 +91,7 @@ function isKnownTime(header: Row, row: Row): boolean {
   return (/date|time/i.test(header[0]) || isTimeName(header[0])) && isTime(row[0]) && !row[1].includes(":");
 }
 
-function holdsData(row: Row, lenient: boolean): boolean {
+export function holdsData(row: Row, lenient: boolean): boolean {
   const time = row.findIndex(lenient ? (cell) => /\d/.test(cell) : isTime);
   return time >= 0 && row.some((cell, column) => column !== time && isNumber(cell));
 }

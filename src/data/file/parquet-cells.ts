@@ -1,12 +1,12 @@
 import type { SchemaElement } from "hyparquet";
-import { MILLIS_PER_DAY } from "../../time/units.js";
+import { clockText, dateText, floatText } from "./columnar.js";
 
 /** The default is a Date, which drops what is finer than a millisecond. */
 export const PARSERS = {
   timestampFromMilliseconds: (millis: bigint) => millis * 1_000_000n,
   timestampFromMicroseconds: (micros: bigint) => micros * 1_000n,
   timestampFromNanoseconds: (nanos: bigint) => nanos,
-  dateFromDays: (days: number) => new Date(days * MILLIS_PER_DAY).toISOString().slice(0, 10),
+  dateFromDays: dateText,
 };
 
 const PLACES: Record<string, number> = { MILLIS: 3, MICROS: 6, NANOS: 9 };
@@ -32,16 +32,6 @@ export function clockOf({ type, logical_type }: SchemaElement, hasZone: boolean)
   return logical_type?.type === "TIMESTAMP" && !logical_type.isAdjustedToUTC ? "wall" : "utc";
 }
 
-function clockText(sinceMidnight: string, places: number): string {
-  const digits = sinceMidnight.padStart(places + 1, "0");
-  return `${new Date(1000 * Number(digits.slice(0, -places))).toISOString().slice(11, 19)}.${digits.slice(-places)}`;
-}
-
-/** The shortest decimal that is this 32-bit float: 1.0812, not 1.0812000036239624. */
-function floatText(value: number): string {
-  for (let digits = 6; digits < 9; digits++) {
-    const text = value.toPrecision(digits);
-    if (Math.fround(Number(text)) === value) return text;
-  }
-  return value.toPrecision(9);
+export function unreadTypeOf({ converted_type }: SchemaElement): string | undefined {
+  return converted_type === "INTERVAL" || converted_type === "BSON" ? converted_type : undefined;
 }

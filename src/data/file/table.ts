@@ -1,5 +1,9 @@
 export type Row = readonly string[];
 
+/** For formats that have no lines of their own. */
+export const BATCH_ROWS = 1024;
+export const SAMPLE_ROWS = 100;
+
 /** Consecutive lines of a file. A blank one is a row without cells. */
 export interface Batch {
   readonly rows: readonly Row[];
@@ -25,12 +29,17 @@ export interface Table {
   readonly timestamps?: ReadonlyMap<number, "utc" | "wall">;
   /** The zones that the format declares such columns to be shown in, by name. */
   readonly zones?: ReadonlyMap<string, string>;
+  /** What the file says, outside its rows, of the zone of its clocks. */
+  readonly statedZone?: string;
   /** Columns whose cells were moved into the date or the clock. Their names, such as `Min`, no longer count. */
   readonly emptied?: readonly number[];
   /** Set where the format leaves no doubt. */
   readonly decimal?: "point";
   /** A generous guess. */
   readonly expectedRows: number;
-  /** The rows after the header. They can be read once, but previewed any number of times before. */
-  batches(mode: "preview" | "read"): AsyncIterable<Batch>;
+  /**
+   * The rows after the header. They can be read once, but previewed any number of times before. If `columns` are given,
+   * the others may be left empty.
+   */
+  batches(mode: "preview" | "read", columns?: readonly number[]): AsyncIterable<Batch>;
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import { optionText } from "../../options/spelling.js";
+import { withPercentSignsAs } from "../cells/numbers.js";
 import { quoted } from "../messages.js";
 import { type Bytes, magicBytesOf } from "./bytes.js";
 
@@ -29,12 +30,27 @@ export async function encodingOf(bytes: Bytes, label: string | undefined): Promi
   }
 }
 
-export async function* blocksOf({ chunks, name }: Bytes, encoding: string): AsyncGenerator<Block> {
+/** At least the first `characters`, without using them up. */
+export async function startOfText({ chunks }: Bytes, encoding: string, characters = 256): Promise<string> {
+  const decoder = new TextDecoder(encoding);
+  let text = "";
+  for await (const chunk of chunks.preview()) {
+    text += decoder.decode(chunk.subarray(0, 4 * characters), { stream: true });
+    if (text.length >= characters || chunk.length > 4 * characters) break;
+  }
+  return text;
+}
+
+export async function* blocksOf(
+  { chunks, name }: Bytes,
+  encoding: string,
+  percentSignAs?: string,
+): AsyncGenerator<Block> {
   const decoder = new TextDecoder(encoding);
   let firstLine = 1;
   let rest = "";
   const block = (raw: string): Block => {
-    const alike = withUniformLineEnds(raw);
+    const alike = withUniformLineEnds(withPercentSignsAs(percentSignAs, raw));
     firstLine += alike.lines;
     return { ...alike, firstLine: firstLine - alike.lines };
   };
@@ -42,7 +58,9 @@ export async function* blocksOf({ chunks, name }: Bytes, encoding: string): Asyn
     for (let start = 0; start < chunk.length; start += BLOCK_BYTES) {
       const text = rest + decoder.decode(chunk.subarray(start, start + BLOCK_BYTES), { stream: true });
       if (firstLine === 1 && text.includes("\0"))
-        throw new InputError(`${name} holds no prices: it is not text or Parquet; save it as CSV in UTF-8`);
+        throw new InputError(
+          `${name} holds no prices: it is not text, Parquet, Arrow or xlsx; save it as CSV in UTF-8`,
+        );
       if (text.length > LIMITS.lineLength && !/[\r\n]/.test(text.slice(0, LIMITS.lineLength + 1)))
         throw lineTooLong(name, firstLine);
       // A \r near the end may be the start of \r\n.

@@ -6,6 +6,8 @@ import { quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import { type Roles, rankFor, wordsOf } from "./names.js";
 
+const FACTOR = /^(cum(ulative)?)?(price)?adj(ust(ed|ment|ing)?)?(price)?(factor|ratio)$|^cfacpr$|复权因子$/;
+
 /** The roles, less those for adjusting that are not to be used. */
 export function withAdjustments(table: Table, roles: Roles, given: Roles, options: ReadOptions): Roles {
   const { adjclose, adjvolume, dividend, split, ...rest } = roles;
@@ -18,7 +20,10 @@ export function withAdjustments(table: Table, roles: Roles, given: Roles, option
     if (!options.adjusted) checkAlike(table, plain);
     return { ...plain, adjclose };
   }
-  if (adjclose === undefined) return { ...plain, dividend, split };
+  if (adjclose === undefined) {
+    if (dividend === undefined && split === undefined && !("adjclose" in given)) refuseFactor(table, names);
+    return { ...plain, dividend, split };
+  }
   const rank = (words: string[] = []): number => rankFor("close", words);
   const isOtherPrice = given.close !== undefined && names.some((words) => rank(words) < rank(names[given.close ?? 0]));
   if (isOtherPrice && given.adjclose === undefined && !options.adjusted)
@@ -26,6 +31,15 @@ export function withAdjustments(table: Table, roles: Roles, given: Roles, option
       `${table.name} has an adjusted close, which does not belong to the column chosen as the close; give ${optionText("raw")} to read that as written`,
     );
   return { ...plain, adjclose, adjvolume, dividend, split };
+}
+
+/** Some vendors multiply by their factor and some divide, and it may hold for its own day or for all before it. */
+function refuseFactor({ name, header = [] }: Table, names: readonly string[][]): void {
+  const column = names.findIndex((words) => FACTOR.test(words.join("")));
+  if (column >= 0)
+    throw new InputError(
+      `${name} has a column of adjustment factors, ${quoted(header[column])}, which vendors define in different ways; add an adj_close column made from it, or give ${optionText("raw")} for the prices as written`,
+    );
 }
 
 /** An adjusted close beside an open, a high and a low as traded would make a gain or a loss of every bar. */

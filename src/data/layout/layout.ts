@@ -8,6 +8,7 @@ import type { Row, Table } from "../file/table.js";
 import type { LabelHints } from "../labels.js";
 import { quoted } from "../messages.js";
 import type { LoadOptions, ReadOptions } from "../options.js";
+import { priceDivisorOf } from "./fixed-point.js";
 import { extraColumn } from "./given.js";
 import { PRICE_ROLES, type Roles } from "./names.js";
 import { rolesOf } from "./roles.js";
@@ -26,6 +27,7 @@ export interface Layout {
   readonly extras: readonly number[];
   readonly timeFormat: TimeFormat;
   readonly decimal: DecimalMark;
+  readonly priceDivisor: number;
   /** The zone of times that state none, if an option or the header gives one. */
   readonly zone?: string;
   /** The zone that a column of instants is meant to be shown in, if not UTC. */
@@ -62,12 +64,27 @@ export async function layoutOf(
   // The first release did not make these checks.
   if (options.edition !== 1) {
     if (!given && timeFormat.kind === "epoch" && !table.timestamps?.has(roles.time))
-      refuseOtherCounts(table.name, cellsOf(table, roles.time));
+      refuseOtherCounts(table.name, table.header?.[roles.time] ?? "", cellsOf(table, roles.time));
     if (!options.decimal && decimal === "comma") refuseLateComma(table, roles);
   }
   const columnZone = zoneNamed(table.zones?.get(table.header?.[roles.time] ?? "") ?? "UTC")?.name;
   const hints = labelHintsOf(table, roles);
-  return { roles, extras, timeFormat, decimal, zone, columnZone: columnZone === "UTC" ? undefined : columnZone, hints };
+  const priceDivisor = priceDivisorOf(table, roles, options);
+  return {
+    roles,
+    extras,
+    timeFormat,
+    decimal,
+    priceDivisor,
+    zone,
+    columnZone: columnZone === "UTC" ? undefined : columnZone,
+    hints,
+  };
+}
+
+/** The columns that reading a table by these roles looks at. */
+export function columnsRead(roles: Roles, extras: readonly number[] = []): number[] {
+  return [...Object.values(roles), ...extras].filter((column) => column !== undefined);
 }
 
 /** As in `Time (UTC+2)`. Letters such as EST are refused there, since over a column they often mean summer time too. */
@@ -75,7 +92,7 @@ function zoneInHeader(table: Table, { time, clock }: Layout["roles"], abbreviati
   const cells = cellsOf(table, clock ?? time);
   if (clock === undefined && !cells.some((cell) => /\d:\d[\d:.,]*( ?[ap]m)?$/i.test(cell) && !/:.*[-+]/.test(cell)))
     return undefined;
-  const name = [time, clock ?? time].map((column) => table.header?.[column] ?? "").join(" ");
+  const name = [table.header?.[time], table.header?.[clock ?? time], table.statedZone].join(" ");
   const [, sign, hours, minutes = "00"] = /(?:UTC|GMT) ?([-+])(\d\d?)(?::?(\d\d))?/i.exec(name) ?? [];
   if (sign) return `${sign}${hours.padStart(2, "0")}:${minutes}`;
   const words = name.split(/[\s()[\]]+/);
@@ -88,8 +105,12 @@ function zoneInHeader(table: Table, { time, clock }: Layout["roles"], abbreviati
 }
 
 /** The first thing that `look` finds in the table's rows, without using them up. */
-async function search<T>(table: Table, look: (row: Row, line: number) => T | undefined): Promise<T | undefined> {
-  for await (const { rows, firstLine } of table.batches("preview")) {
+async function search<T>(
+  table: Table,
+  roles: Roles,
+  look: (row: Row, line: number) => T | undefined,
+): Promise<T | undefined> {
+  for await (const { rows, firstLine } of table.batches("preview", columnsRead(roles))) {
     for (let index = 0; index < rows.length; index++) {
       const found = look(rows[index], firstLine + index);
       if (found !== undefined) return found;
@@ -102,7 +123,7 @@ async function search<T>(table: Table, look: (row: Row, line: number) => T | und
 export async function dateOrderOf(table: Table, time: number): Promise<{ order?: DateOrder; doubt?: string }> {
   if (!table.sample.some((row) => orderShownBy(row[time]))) return {};
   let doubt: string | undefined;
-  const order = await search(table, (row, line) => {
+  const order = await search(table, { time }, (row, line) => {
     const shown = orderShownBy(row[time]?.trim() ?? "");
     if (shown === "either") doubt ??= `${table.name}, ${table.unit} ${line}: the date ${quoted(row[time])}`;
     return shown === "either" || shown === "same" ? undefined : shown;
@@ -115,7 +136,7 @@ async function clockWidthOf(table: Table, clock: number | undefined): Promise<nu
   const cells = clock === undefined ? [] : cellsOf(table, clock);
   if (clock === undefined || !cells.every((cell) => /^\d+$/.test(cell))) return undefined;
   let longest = 0;
-  await search(table, (row, line) => {
+  await search(table, { clock }, (row, line) => {
     if (/^\d+$/.test(row[clock] ?? "")) longest = Math.max(longest, row[clock].length);
     return longest > 7 || (line > 10_000 && longest > 2) || undefined;
   });
@@ -140,7 +161,7 @@ async function decimalOf(table: Table, roles: Layout["roles"]): Promise<DecimalM
   if (!cells.some((cell) => cell.includes(",")) && table.format.endsWith("commas")) return "point";
   const doubtful = isEuropeanFormat(table, roles) ? /[.,]/ : /,/;
   let doubt: string | undefined;
-  const mark = await search(table, (row, line) => {
+  const mark = await search(table, roles, (row, line) => {
     const marked = prices.find((column) => doubtful.test(row[column] ?? ""));
     if (marked !== undefined) doubt ??= `${table.name}, ${table.unit} ${line}: the mark in ${quoted(row[marked])}`;
     const shown = columns.map((column) => markShownBy(row[column] ?? "")).find(Boolean);
@@ -160,7 +181,7 @@ async function refuseDoubtfulVolume(table: Table, roles: Layout["roles"]): Promi
   if (volume === undefined || doubt === undefined) return;
   const tells = (row: Row): boolean =>
     prices.some((column) => row[column]?.includes(".")) || markShownBy(row[volume] ?? "") !== undefined;
-  if (await search(table, (row) => tells(row) || undefined)) return;
+  if (await search(table, roles, (row) => tells(row) || undefined)) return;
   throw new InputError(
     `${table.name}: the point in the volume ${quoted(doubt)} could be for decimals or thousands, and no other number tells; give ${optionText("decimal", "point")}, or ${optionText("decimal", "comma")} for thousands`,
   );

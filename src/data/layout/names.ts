@@ -1,6 +1,6 @@
 export const PRICE_ROLES = ["open", "high", "low", "close", "bid", "ask"] as const;
 export const ADJUSTING_ROLES = ["adjclose", "adjvolume", "dividend", "split"] as const;
-export const ROLES = ["time", "clock", ...PRICE_ROLES, "volume", ...ADJUSTING_ROLES, "symbol"] as const;
+export const ROLES = ["time", "clock", ...PRICE_ROLES, "volume", "downvolume", ...ADJUSTING_ROLES, "symbol"] as const;
 
 export type Role = (typeof ROLES)[number];
 /** The column of each role, from 0. */
@@ -28,6 +28,7 @@ const NAMES: Record<Exclude<Role, "clock">, string[]> = {
   volume: list(
     "volume vol v totalvolume volumen umsatz stucke wolumen объем 成交量 出来高 tickvol volumefrom size qty quantity amount",
   ),
+  downvolume: [],
   adjclose: list("adjclose adjustedclose closeadj closeadjusted adjusted"),
   adjvolume: [],
   dividend: [],
@@ -87,13 +88,17 @@ export function isKnownName(name: string): boolean {
   return ALL.has(words.join("")) || (words.length <= 3 && words.some((word) => word.length > 2 && ALL.has(word)));
 }
 
+export function isRoleName(role: keyof typeof NAMES, name: string): boolean {
+  return rankFor(role, wordsOf(name)) < Infinity;
+}
+
 export function isTimeName(name: string): boolean {
-  return rankFor("time", wordsOf(name)) < Infinity;
+  return isRoleName("time", name);
 }
 
 /** Whether a folder such as `symbol=A` names an instrument, and not a group of them as `asset=stocks` does. */
 export function isSymbolKey(key: string): boolean {
-  return !/^(asset|name)$/i.test(key) && rankFor("symbol", wordsOf(key)) < Infinity;
+  return !/^(asset|name)$/i.test(key) && isRoleName("symbol", key);
 }
 
 /** How well a name's words fit a role: 0 is best, and Infinity not at all. */
@@ -104,7 +109,10 @@ export function rankFor(role: keyof typeof NAMES, words: readonly string[], edit
   // As in `Spread High-Low`.
   const isDifference =
     words.filter((word) => word.length > 1 && BAR_WORDS.has(word)).length > 1 && words.includes("spread");
-  return isDifference || words.some((word) => NEVER[role]?.includes(word)) ? Infinity : rankByWords(role, words);
+  if (isDifference || words.some((word) => NEVER[role]?.includes(word))) return Infinity;
+  // As in `bids[0].price`.
+  const isLevel = /^(bids|asks)$/.test(words[0]) && /^\d+$/.test(words[1]);
+  return rankByWords(role, isLevel ? [words[0].slice(0, -1), ...words.slice(1)] : words);
 }
 
 function rankByWords(role: keyof typeof NAMES, words: readonly string[]): number {

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { optionText } from "../../options/spelling.js";
 import { isNumber, isPlaceholder, markShownBy, readNumber } from "../cells/numbers.js";
-import type { Table } from "../file/table.js";
+import type { Row, Table } from "../file/table.js";
 import type { Roles } from "./names.js";
 import { cellsOf, mostly } from "./time-columns.js";
 
@@ -20,7 +20,7 @@ function numberColumns(table: Table, taken: readonly (number | undefined)[]): nu
 export function rolesByPosition(table: Table, time: number, clock?: number, volume?: number, edition?: 1): Roles {
   const all = numberColumns(table, [time, clock]);
   const columns = table.header && all.length === 1 ? all : all.filter((column) => column > time);
-  const [a, b, c, d, e] = columns;
+  const [a, b, c, d, e, f] = columns;
   if (all.length === 1 && a === volume)
     throw new InputError(
       `${table.name} holds no prices, only a volume; check the export, or give ${optionText("columns", "close=NAME")}`,
@@ -34,6 +34,16 @@ export function rolesByPosition(table: Table, time: number, clock?: number, volu
   const isQuote = ([bid, ask, ...sizes]: number[]): boolean =>
     ask >= bid && near(bid, ask, 0.05) && !sizes.some((size) => near(bid, size, 0.05));
 
+  // Kraken puts the bar's average price before its volume, and 0 there if nothing traded.
+  const isAverage = (column: number | undefined): boolean => {
+    const traded = table.sample.filter((row) => readNumber(row[column ?? -1] ?? "", mark) > 0);
+    const isInside = (row: Row): boolean => {
+      const [high, low, value] = [b, c, column ?? -1].map((at) => readNumber(row[at], mark));
+      return low <= value && value <= high;
+    };
+    return traded.length > 0 && traded.every(isInside);
+  };
+
   const symbol = table.header
     ? undefined
     : table.sample[0].findIndex(
@@ -46,7 +56,14 @@ export function rolesByPosition(table: Table, time: number, clock?: number, volu
     !table.header ||
     (edition === 1 && rows.every(isBar) && !table.header.slice(1).every((name) => /^[A-Z.^]+$/.test(name)));
   if (mayGuess && columns.length >= 4 && mostly(rows, isBar))
-    return { ...found, open: a, high: b, low: c, close: d, volume: e };
+    return {
+      ...found,
+      open: a,
+      high: b,
+      low: c,
+      close: d,
+      volume: edition !== 1 && isAverage(e) && f !== undefined ? f : e,
+    };
   if (!table.header && columns.length > 1) {
     if (columns.length <= 4 && mostly(rows, isQuote)) return { ...found, bid: a, ask: b };
     if (columns.length === 2 && mostly(rows, ([price, size]) => !near(price, size, 0.05)))

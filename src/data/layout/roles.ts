@@ -20,6 +20,7 @@ export function rolesOf(table: Table, options: ReadOptions, extras: readonly num
   const free = Array.from(table.sample[0].keys()).filter((column) => !taken.includes(column));
   const chosen = columnsOfSymbol(table, free, given, options);
   let roles = { ...rolesByName(table, chosen.length > 0 ? chosen : free, given, options), ...given };
+  if (options.edition !== 1 && !("volume" in roles)) roles = { ...upAndDownVolumes(table, free), ...roles };
   // A column that a symbol alone heads holds its closes, even if the symbol is LOW or V.
   if (chosen.length === 1 && options.edition !== 1 && table.header?.[chosen[0]] === options.symbol)
     roles = { ...given };
@@ -38,6 +39,18 @@ export function rolesOf(table: Table, options: ReadOptions, extras: readonly num
       `${table.name} has no adjusted close; drop ${optionText("adjusted")}, or give ${optionText("columns", "adjclose=NAME")}`,
     );
   return { ...oneKind(table, roles, given), time, clock };
+}
+
+/** TradeStation splits the volume of a bar into that of rising ticks and that of falling ones. */
+function upAndDownVolumes({ header = [] }: Table, free: readonly number[]): Roles {
+  const names = header.map((name) =>
+    wordsOf(name)
+      .join("")
+      .replace(/vol(ume)?$/, ""),
+  );
+  const up = names.indexOf("up");
+  const isPair = names[up - 1] === "close" && names[up + 1] === "down" && free.includes(up) && free.includes(up + 1);
+  return isPair ? { volume: up, downvolume: up + 1 } : {};
 }
 
 function definedOf(roles: Roles): Roles {
@@ -137,8 +150,8 @@ function volumeAmong(table: Table, fitting: number[], tied: number[], close: num
 
 /** Whole bars come before quotes, and quotes before a single price. */
 function oneKind(table: Table, roles: Roles, given: Roles): Roles {
-  const { open, high, low, close, bid, ask, volume, adjclose, adjvolume, dividend, split, symbol } = roles;
-  const others = { volume, adjclose, adjvolume, dividend, split, symbol };
+  const { open, high, low, close, bid, ask, volume, downvolume, adjclose, adjvolume, dividend, split, symbol } = roles;
+  const others = { volume, downvolume, adjclose, adjvolume, dividend, split, symbol };
   const missing = (["open", "high", "low", "close"] as const).filter((role) => roles[role] === undefined);
   const wantsQuotes = given.bid !== undefined || given.ask !== undefined;
   if (missing.length === 0 && !wantsQuotes) return { open, high, low, close, ...others };

@@ -66,8 +66,9 @@ function findTime(table: Table, clock: number | undefined, hasFormat: boolean): 
     (hasFormat ? 0 : undefined);
   if (time !== undefined) return time;
   const example = table.sample[0][named[0] ?? 0];
+  const unless = /^\d+(\.\d+)?$/.test(example) ? ". Times since midnight need their dates added" : "";
   throw new InputError(
-    `${table.name} has no column of times that can be read, its first being like ${quoted(example)}; ${remedyFor(example)}, or give ${optionText("columns", "time=NAME")}`,
+    `${table.name} has no column of times that can be read, its first being like ${quoted(example)}; ${remedyFor(example)}, or give ${optionText("columns", "time=NAME")}${unless}`,
   );
 }
 

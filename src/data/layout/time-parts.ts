@@ -130,6 +130,7 @@ function rewritten(table: Table, join: Join): Table {
     ...table,
     sample,
     emptied: [...(table.emptied ?? []), ...emptied],
+    // All columns are asked for, since a join reads some that have no role.
     async *batches(mode) {
       for await (const batch of table.batches(mode)) yield { ...batch, rows: batch.rows.map(rewrite) };
     },

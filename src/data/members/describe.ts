@@ -97,7 +97,7 @@ function hasSymbols(path: string, file: PriceFile): Promise<boolean> {
     const first = table.sample[0];
     const isOther = (row: readonly string[]): boolean =>
       /\d/.test(row[time] ?? "") && ![first[symbol], ""].includes((row[symbol] ?? "").trim());
-    for await (const { rows } of table.batches("read")) if (rows.some(isOther)) return true;
+    for await (const { rows } of table.batches("read", [time, symbol])) if (rows.some(isOther)) return true;
     return false;
   });
 }

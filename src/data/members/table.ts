@@ -6,7 +6,7 @@ import { TimeReader } from "../cells/times.js";
 import { withTable } from "../file/open.js";
 import type { Row, Table } from "../file/table.js";
 import { stemOf } from "../files.js";
-import { type Layout, layoutOf } from "../layout/layout.js";
+import { columnsRead, type Layout, layoutOf } from "../layout/layout.js";
 import type { LoadOptions, ReadOptions } from "../options.js";
 import { beginReading, checkZone, endReading, endTable } from "../read.js";
 import { type ReadState, RowReader } from "../rows/row-reader.js";
@@ -52,7 +52,8 @@ async function readWide(
   for (const [name, roles] of symbols)
     readers.set(name, new MemberReader(table, { ...layout, roles: { ...roles(), time, clock } }, options));
   const width = table.sample[0].length;
-  await eachRow(table, options, (row, line, isUnended) => {
+  const columns = [...readers.values()].flatMap((reader) => columnsRead(reader.layout.roles));
+  await eachRow(table, columns, options, (row, line, isUnended) => {
     for (const reader of readers.values()) {
       // Before a listing, an empty cell is no oddity.
       const isUnlisted =
@@ -84,7 +85,7 @@ async function readLong(table: Table, layout: Layout, options: Options): Promise
     return readers.set(name, new MemberReader(table, { ...layout, roles }, options)).get(name);
   }
 
-  await eachRow(table, options, (row, line, isUnended) => {
+  await eachRow(table, columnsRead(layout.roles, layout.extras), options, (row, line, isUnended) => {
     const name = symbol === undefined ? stem : (row[symbol] ?? "").trim();
     const reader = readers.get(name) ?? readerOf(name, row, line);
     reader?.read(row, line, isUnended);
@@ -96,10 +97,11 @@ async function readLong(table: Table, layout: Layout, options: Options): Promise
 
 async function eachRow(
   table: Table,
+  columns: readonly number[],
   { signal }: Options,
   use: (row: Row, line: number, isUnended: boolean) => void,
 ): Promise<void> {
-  for await (const { rows, firstLine, unended = false } of table.batches("read")) {
+  for await (const { rows, firstLine, unended = false } of table.batches("read", columns)) {
     signal?.throwIfAborted();
     for (let at = 0; at < rows.length; at++)
       if (rows[at].length > 0) use(rows[at], firstLine + at, unended && at === rows.length - 1);

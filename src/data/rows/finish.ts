@@ -1,3 +1,4 @@
+import { addDecimal } from "../../core/decimal.js";
 import { InputError } from "../../core/errors.js";
 import { optionText } from "../../options/spelling.js";
 import { formatTime } from "../../time/iso.js";
@@ -10,7 +11,9 @@ import type { RowStore, StoredColumns } from "./store.js";
 /** Fills the gaps in ordered rows, and counts their oddities. */
 export function finishColumns(store: RowStore, oddities: Oddities, options: ReadOptions): StoredColumns {
   fillPrices(store, oddities, options);
-  const { volume, ...columns } = store.named();
+  const { volume, downvolume, ...columns } = store.named();
+  for (let row = 0; volume && downvolume && row < store.rows; row++)
+    volume[row] = addDecimal(volume[row], downvolume[row]);
   const { open, high, low, close, bid, ask } = columns;
   const { time } = store;
   const at = (row: number) => (): string => formatTime(time[row]);

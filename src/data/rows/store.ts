@@ -4,7 +4,7 @@ import { lowerBound, sharedArray } from "../../core/prices.js";
 import type { Table } from "../file/table.js";
 import { ADJUSTING_ROLES, PRICE_ROLES } from "../layout/names.js";
 
-export const STORED_FIELDS = [...PRICE_ROLES, "volume", ...ADJUSTING_ROLES] as const;
+export const STORED_FIELDS = [...PRICE_ROLES, "volume", "downvolume", ...ADJUSTING_ROLES] as const;
 
 export type StoredField = (typeof STORED_FIELDS)[number];
 export type StoredColumns = Partial<Record<StoredField, Float64Array>>;
