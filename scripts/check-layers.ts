@@ -5,6 +5,7 @@ import { dirname, join, relative, sep } from "node:path";
 const LAYERS = [
   "core",
   "options",
+  "system",
   "time",
   "data",
   "graph",

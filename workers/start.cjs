@@ -3,5 +3,11 @@
 module.exports = import("#dist/worker.js").then(
   (worker) => worker.default,
   // Piscina stops replacing threads that fail to start, and would leave their tasks waiting for ever.
-  (error) => () => ({ error: `a worker could not start (${error.message.split("\n")[0]}); install aura-sim again` }),
+  (error) => () => ({ error: explain(error) }),
 );
+
+function explain({ name, message }) {
+  // Aura's own errors have their remedy.
+  if (name === "RunError") return `a worker could not start: ${message}`;
+  return `a worker could not start (${message.split("\n")[0]}); install aura-sim again`;
+}

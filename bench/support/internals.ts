@@ -47,12 +47,12 @@ export async function prepare(strategy: string, options: SetupOptions): Promise<
 export async function chooser(
   strategy: string,
   options: SetupOptions & SearchOptions,
-): Promise<(cells: Float64Array) => void> {
+): Promise<(cells: Float64Array) => Promise<void>> {
   const setup = await Setup.prepare(strategy, options);
   const layout = layoutOf(setup);
   const width = widthOf(layout);
-  return (cells) => {
-    for (const proposer = searchOf(setup, options).start(); proposer.ready > 0; ) {
+  return async (cells) => {
+    for (const proposer = (await searchOf(setup, options)).start(); proposer.ready > 0; ) {
       const { first, count } = proposer.ask();
       proposer.tell(new Rows(layout, first, cells.subarray(first * width, (first + count) * width), new Map()));
     }

@@ -9,10 +9,10 @@ const TRIALS = 16;
 const SEGMENT_SETS = 4096;
 
 /** Throws unless `build`, `where` and `derive` give what they gave for `sets` each time that `remake` runs them again. */
-export function checkPurity(sets: Sets, remake: () => Sets): void {
+export async function checkPurity(sets: Sets, remake: () => Promise<Sets>): Promise<void> {
   const [graphs, rows] = [graphsOf(sets), rowsOf(sets)];
   for (let trial = 0; trial < TRIALS; trial++) {
-    const again = remake();
+    const again = await remake();
     if (graphsOf(again) !== graphs) throw impure("build made another graph");
     if (again.count !== sets.count || rowsOf(again) !== rows) throw impure("where or derive gave other answers");
   }

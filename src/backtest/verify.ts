@@ -47,11 +47,11 @@ export async function verifySets(
   runner: TaskRunner,
 ): Promise<VerifyResult> {
   const setup = await Setup.prepare(strategy, options);
-  const sets = setsOf(setup, options);
+  const sets = await setsOf(setup, options);
   const result = await new Verification(setup, sets, options).run(runner);
   // This comes last, so that code which reads the clock sees another time.
   const reloaded = reload(setup.grid.strategy);
-  checkPurity(sets, () => {
+  await checkPurity(sets, () => {
     const grid = new Grid(reloaded, options.params);
     return setsOf({ grid, terms: setup.terms }, { ...options, onNote: undefined });
   });

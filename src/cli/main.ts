@@ -3,6 +3,7 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { AuraError, InputError, messageOf } from "../core/errors.js";
 import { spellAsFlags } from "../options/spelling.js";
+import { underCap } from "../system/address-space.js";
 import { blueprintCommand } from "./commands/blueprint.js";
 import { compareCommand } from "./commands/compare.js";
 import { dataCommand } from "./commands/data.js";
@@ -82,7 +83,8 @@ process.on("exit", () => {
   if (!settled) process.exitCode ||= EXIT.failed;
 });
 
-function report(error: unknown): number {
+function report(thrown: unknown): number {
+  const error = thrown instanceof AuraError ? thrown : (underCap(thrown) ?? thrown);
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
   if (process.env.AURA_DEBUG) console.error("%s", inspect(error).split("\n").map(printable).join("\n"));
   const expected = error instanceof AuraError || (error instanceof Error && "syscall" in error);

@@ -1,3 +1,5 @@
+import { RunError } from "./errors.js";
+
 const PAGE_BYTES = 65_536;
 /** WebAssembly keeps what it needs at fixed addresses below this. */
 export const FIXED_PAGES = 2;
@@ -17,7 +19,15 @@ export class Arena {
   private size = this.top;
 
   constructor(maximumPages: number = MAX_PAGES) {
-    this.memory = new WebAssembly.Memory({ initial: FIXED_PAGES, maximum: maximumPages, shared: true });
+    try {
+      this.memory = new WebAssembly.Memory({ initial: FIXED_PAGES, maximum: maximumPages, shared: true });
+    } catch (cause) {
+      // It takes next to no memory yet, so only its addresses can be lacking.
+      throw new RunError(
+        "the system refused the address space that WebAssembly reserves, up to 10 GB at a time; lift the cap with ulimit -v unlimited, or set NODE_OPTIONS=--disable-wasm-trap-handler, which needs less",
+        { cause },
+      );
+    }
   }
 
   /** The address of `bytes` bytes, which hold whatever they held before the last `reset`. */

@@ -9,7 +9,8 @@ import { describeParams } from "./describe.js";
 /** Steps through points of a grid, in grid order. `digits` holds the position on each axis. */
 export interface PointCursor {
   readonly digits: Int32Array;
-  next(): boolean;
+  /** Moves on by one point, or by so many. False past the last. */
+  next(steps?: number): boolean;
 }
 
 /** Every combination of the parameters' values: the declared order, with the last varying fastest. */
@@ -131,16 +132,16 @@ function odometer(axes: readonly Axis[]): PointCursor {
   let started = false;
   return {
     digits,
-    next(): boolean {
-      if (!started) {
-        started = true;
-        return true;
+    next(steps = 1): boolean {
+      let carry = started ? steps : steps - 1;
+      started = true;
+      for (let i = axes.length - 1; i >= 0 && carry > 0; i--) {
+        const sum = digits[i] + carry;
+        const { length } = axes[i].values;
+        carry = sum < length ? 0 : Math.floor(sum / length);
+        digits[i] = sum - carry * length;
       }
-      for (let i = axes.length - 1; i >= 0; i--) {
-        if (++digits[i] < axes[i].values.length) return true;
-        digits[i] = 0;
-      }
-      return false;
+      return carry === 0;
     },
   };
 }

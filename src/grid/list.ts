@@ -1,15 +1,16 @@
 // A given list of sets, such as the batch that an outside optimiser asks for.
 
-import type { Terms } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import { formatCount, LIMITS } from "../core/limits.js";
 import type { ParamValue } from "../graph/blueprint/types.js";
 import { optionText } from "../options/spelling.js";
 import type { ParamValues, Strategy } from "../strategy/strategy.js";
 import { type ParamInputs, singleValue } from "./axis.js";
+import type { Cap } from "./census.js";
 import { describeParams } from "./describe.js";
-import type { Grid, PointCursor } from "./grid.js";
-import { type Cap, Sets } from "./sets.js";
+import type { PointCursor } from "./grid.js";
+import { repeat } from "./repeat.js";
+import { type GridAndTerms, Sets } from "./sets.js";
 
 /** A checked list, as a record keeps it. */
 export interface SetList {
@@ -70,11 +71,12 @@ export function paramsOfList({ columns }: SetList): ParamInputs {
 }
 
 /** Every set of the list, in its order, so that each row answers the set in the same place. */
-export function listedSets(
-  { grid, terms }: { readonly grid: Grid; readonly terms: Terms },
+export async function listedSets(
+  { grid, terms }: GridAndTerms,
   { columns }: SetList,
   cap?: Cap,
-): Sets {
+  signal?: AbortSignal,
+): Promise<Sets> {
   const { axes } = grid;
   const [{ length: count }] = Object.values(columns);
   const digitsByAxis = axes.map(({ name, values, choices }) => {
@@ -92,19 +94,24 @@ export function listedSets(
     let set = -1;
     return {
       digits,
-      next(): boolean {
-        if (++set >= count) return false;
+      next(steps = 1): boolean {
+        set += steps;
+        if (set >= count) return false;
         for (let i = 0; i < axes.length; i++) digits[i] = digitsByAxis[i][set];
         return true;
       },
     };
   };
   const row = new Float64Array(grid.width);
-  for (let set = 1, cursor = points(); cursor.next(); set++) {
-    if (grid.write(cursor.digits, row, 0) >= 0) continue;
+  const cursor = points();
+  let set = 0;
+  await repeat(() => {
+    if (!cursor.next()) return false;
+    set++;
+    if (grid.write(cursor.digits, row, 0) >= 0) return true;
     throw new InputError(
       `the strategy's where rejects set ${set} of the list (${describeParams(grid.paramsOf(row))}); take it out`,
     );
-  }
-  return new Sets(grid, terms, points, cap);
+  }, signal);
+  return Sets.counted({ grid, terms }, { points, cap, signal });
 }

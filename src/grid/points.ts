@@ -17,12 +17,13 @@ export function writeDigits(axes: readonly Axis[], point: bigint, digits: Int32A
 
 export function cursorOver(axes: readonly Axis[], points: readonly bigint[]): PointCursor {
   const digits = new Int32Array(axes.length);
-  let at = 0;
+  let at = -1;
   return {
     digits,
-    next(): boolean {
-      if (at === points.length) return false;
-      writeDigits(axes, points[at++], digits);
+    next(steps = 1): boolean {
+      at += steps;
+      if (at >= points.length) return false;
+      writeDigits(axes, points[at], digits);
       return true;
     },
   };

@@ -35,7 +35,7 @@ export function perform<Options extends KindOptions, Result extends Outcome>(
     const { store: folder, onReport } = options;
     const kind = onReport ? (await import("./reporting.js")).reporting(plainKind, onReport) : plainKind;
     const setup = await (kind.prepare ?? Setup.prepare)(strategy, options);
-    const work = { kind, setup, sets: kind.sets(setup, options), options };
+    const work = { kind, setup, sets: await kind.sets(setup, options), options };
     if (folder === undefined) return { id: null, ...(await kind.execute(work, runner)).result };
     return withStore(folder, { create: true }, (store) => performInto(store, work, runner));
   });

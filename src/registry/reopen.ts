@@ -55,7 +55,7 @@ export async function reopen(record: StoredRecord, given: ReopenOptions): Promis
   const loaded = await (kind.prepare ?? Setup.prepare)(strategy, options);
   const inherited = isBuiltAnew(request, loaded) || undefined;
   const setup = inherited ? withStoredBlueprints(record, loaded, given) : loaded;
-  const sets = kind.sets(setup, options);
+  const sets = await kind.sets(setup, options);
   const now = requestOf(kind, { setup, sets, options });
   // An edited strategy may have other parameters.
   const layout = { params: now.layout.params, metrics: request.layout.metrics };

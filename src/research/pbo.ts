@@ -5,7 +5,7 @@ import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { MOST_SUBPERIODS, type Subperiods, sumsPerSet } from "../backtest/tasks/subperiods.js";
 import { forEachBounded } from "../core/bounded.js";
 import { formatCount, LIMITS } from "../core/limits.js";
-import type { Cap } from "../grid/sets.js";
+import type { Cap } from "../grid/census.js";
 import { checkNeeds } from "../options/check.js";
 import type { OptionsOf } from "../options/declaration.js";
 import { optionText } from "../options/spelling.js";

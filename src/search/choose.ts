@@ -2,12 +2,13 @@
 
 import { resolve } from "node:path";
 import type { Setup, SetupOptions } from "../backtest/setup.js";
+import type { WorkOptions } from "../backtest/tasks/runner.js";
 import { InputError } from "../core/errors.js";
 import { formatCount } from "../core/limits.js";
+import type { Cap } from "../grid/census.js";
 import { columnsOfSets, listedSets, paramsOfList, type SetList } from "../grid/list.js";
 import { withDeclaredRanges } from "../grid/ranges.js";
 import { type SampleOptions, setsOf } from "../grid/sample.js";
-import type { Cap } from "../grid/sets.js";
 import { optionText } from "../options/spelling.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import type { ParamValues } from "../strategy/strategy.js";
@@ -45,14 +46,14 @@ export async function withGrid<Options extends SearchOptions & Pick<SetupOptions
   return [strategy, { ...options, list, params: { ...params, ...paramsOfList(list) } }];
 }
 
-export function searchOf(
+export async function searchOf(
   setup: Setup,
-  options: SearchOptions & ListOptions & RankOptions & Pick<SetupOptions, "onNote">,
+  options: SearchOptions & ListOptions & RankOptions & WorkOptions,
   cap?: Cap,
-): Search {
-  const { search: budget, list } = options;
-  if (list) return fixedSearch(listedSets(setup, list, cap));
-  if (budget === undefined) return fixedSearch(setsOf(setup, options, cap));
+): Promise<Search> {
+  const { search: budget, list, signal } = options;
+  if (list) return fixedSearch(await listedSets(setup, list, cap, signal));
+  if (budget === undefined) return fixedSearch(await setsOf(setup, options, cap));
 
   const { size, axes } = setup.grid;
   if (size === 1n)
@@ -60,9 +61,9 @@ export function searchOf(
       `${optionText("search")} has only one set to try; give ranges with ${optionText("params")}, or declare them as in ${axes[0]?.name ?? "length"}: int(10, { min: 2, max: 100 })`,
     );
   if (cap && budget > cap.sets && size > cap.sets) throw new InputError(cap.refusal);
-  const search = size > budget ? evolutionSearch(setup, budget, options) : undefined;
+  const search = size > budget ? await evolutionSearch(setup, budget, options) : undefined;
   if (search?.count === budget) return search;
-  const all = setsOf(setup, {}, cap);
+  const all = await setsOf(setup, { signal }, cap);
   if (all.count < budget)
     options.onNote?.(
       `${optionText("search")} asks for more sets than the grid's ${formatCount(all.count)}, so all of them are run`,

@@ -1,12 +1,11 @@
 // The adaptive search: a random draw, and then generations that are bred from the best sets so far.
 
-import type { Terms } from "../broker/terms.js";
 import { type Random, seededRandom, shuffle } from "../data/random.js";
 import { type ColumnCheck, columnChecks } from "../grid/checks.js";
 import type { Grid } from "../grid/grid.js";
 import { cursorOver, numberOf, writeDigits } from "../grid/points.js";
 import { samplePoints } from "../grid/sample.js";
-import { type Segment, Sets } from "../grid/sets.js";
+import { type GridAndTerms, type Segment, Sets } from "../grid/sets.js";
 import { Mutation } from "./mutation.js";
 import { Ranking, type RankOptions } from "./ranking.js";
 import type { Rows } from "./rows.js";
@@ -34,15 +33,16 @@ interface Space {
 }
 
 /** Spends `budget` sets, or fewer if the grid has no more. */
-export function evolutionSearch(
-  { grid, terms }: { readonly grid: Grid; readonly terms: Terms },
+export async function evolutionSearch(
+  { grid, terms }: GridAndTerms,
   budget: number,
-  options: RankOptions & { readonly seed?: number },
-): Search {
+  options: RankOptions & { readonly seed?: number; readonly signal?: AbortSignal },
+): Promise<Search> {
+  const { signal } = options;
   const random = seededRandom(options.seed);
-  const reserve = shuffle(samplePoints(grid, budget, random), random);
+  const reserve = shuffle(await samplePoints(grid, budget, random, signal), random);
   // This refuses a bad range now, as a sample would.
-  const { count } = new Sets(grid, terms, () => cursorOver(grid.axes, reserve));
+  const { count } = await Sets.counted({ grid, terms }, { points: () => cursorOver(grid.axes, reserve), signal });
   const checks = grid.variants.map((variant) => columnChecks(variant, terms));
   const space = { grid, checks, mutation: new Mutation(grid.axes), reserve, random };
   return { count, start: () => new Evolution(space, options) };

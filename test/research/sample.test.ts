@@ -38,11 +38,11 @@ test("a sample of more than 2^53 points has distinct sets, in grid order, that d
 test.each([
   ["drawn", { fast: "1..8", slow: "1..8" }, 2],
   ["sifted", { fast: "1..8", slow: "1..8" }, 14],
-])("every set is as likely as any other to be %s", (_, params, sample) => {
+])("every set is as likely as any other to be %s", async (_, params, sample) => {
   const setup = { grid: new Grid(loadStrategy("sma-cross"), params), terms: resolveTerms({}, ["bars"], ["bars"]) };
   const counts = new Map();
   for (let seed = 0; seed < 2000; seed++) {
-    const [{ rows }] = setsOf(setup, { sample, seed }).segments(sample);
+    const [{ rows }] = (await setsOf(setup, { sample, seed })).segments(sample);
     for (let at = 0; at < rows.length; at += 4) {
       const key = `${rows[at]} ${rows[at + 1]}`;
       counts.set(key, (counts.get(key) ?? 0) + 1);

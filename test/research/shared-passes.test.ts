@@ -71,7 +71,7 @@ describe("a batch of several windows", () => {
       }
       const fitting = all.filter((window) => spanOf(job, window));
       if (fitting.length === 0) return;
-      const [{ rows, count }] = setsOf(setup, {}).segments(100);
+      const [{ rows, count }] = (await setsOf(setup, {})).segments(100);
       const task = { kind: "batch", job, sets: count, rows: rows.slice(0, count * setup.grid.width) } as const;
       const shared = await pool.run({ ...task, windows: fitting, blockSize: 7 });
       const failed = new Set(shared.failures.map(([set]) => set));

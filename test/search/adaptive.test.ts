@@ -141,27 +141,34 @@ describe("a search", () => {
     expect(cut.folds.map(({ params }) => params)).toEqual(folds.slice(0, 2).map(({ params }) => params));
   });
 
-  test("never repeats a set or breaks where, whatever the grid and the results", () => {
+  test("never repeats a set or breaks where, whatever the grid and the results", async () => {
     const layout = { params: ["a", "b", "c"].map((name) => ({ name })), metrics: ["trades", "netPips", "sharpe"] };
     const axis = fc.uniqueArray(fc.integer({ min: -20, max: 20 }), { minLength: 1, maxLength: 9 });
-    fc.assert(
-      fc.property(axis, axis, axis, fc.integer({ min: 1, max: 300 }), fc.nat(1000), (a, b, c, budget, seed) => {
-        const where = (set) => set.a === a[0] || (set.a + set.b) % 3 !== 0;
-        const params = { a: int(0), b: int(0), c: int(0) };
-        const grid = new Grid(strategy({ name: "any", params, where, build: () => ({ target: 1 }) }), { a, b, c });
-        const search = evolutionSearch({ grid, terms: resolveTerms({}, ["bars"], ["bars"]) }, budget, { seed });
-        const tried = [];
-        for (const proposer = search.start(); proposer.ready > 0; ) {
-          const { first, count, rows } = proposer.ask();
-          const sets = Array.from({ length: count }, (_, set) => grid.paramsOf(rows, 3 * set));
-          const cells = sets.flatMap(({ a, b, c }) => [a, b, c, Math.abs(c), a * b, (a * seed) % (b + c)]);
-          tried.push(...sets);
-          proposer.tell(new Rows(layout, first, Float64Array.from(cells), new Map()));
-        }
-        const allowed = a.flatMap((a) => b.filter((b) => where({ a, b }))).length * c.length;
-        expect([search.count, tried.length, distinct(tried)]).toEqual(Array(3).fill(Math.min(budget, allowed)));
-        expect(tried.every(where)).toBe(true);
-      }),
+    await fc.assert(
+      fc.asyncProperty(
+        axis,
+        axis,
+        axis,
+        fc.integer({ min: 1, max: 300 }),
+        fc.nat(1000),
+        async (a, b, c, budget, seed) => {
+          const where = (set) => set.a === a[0] || (set.a + set.b) % 3 !== 0;
+          const params = { a: int(0), b: int(0), c: int(0) };
+          const grid = new Grid(strategy({ name: "any", params, where, build: () => ({ target: 1 }) }), { a, b, c });
+          const search = await evolutionSearch({ grid, terms: resolveTerms({}, ["bars"], ["bars"]) }, budget, { seed });
+          const tried = [];
+          for (const proposer = search.start(); proposer.ready > 0; ) {
+            const { first, count, rows } = proposer.ask();
+            const sets = Array.from({ length: count }, (_, set) => grid.paramsOf(rows, 3 * set));
+            const cells = sets.flatMap(({ a, b, c }) => [a, b, c, Math.abs(c), a * b, (a * seed) % (b + c)]);
+            tried.push(...sets);
+            proposer.tell(new Rows(layout, first, Float64Array.from(cells), new Map()));
+          }
+          const allowed = a.flatMap((a) => b.filter((b) => where({ a, b }))).length * c.length;
+          expect([search.count, tried.length, distinct(tried)]).toEqual(Array(3).fill(Math.min(budget, allowed)));
+          expect(tried.every(where)).toBe(true);
+        },
+      ),
     );
   });
 

@@ -12,6 +12,7 @@ const PRESENT = {
   firefox: BROWSER_PATHS.firefox !== undefined,
   redis: isInstalled("redis-server"),
   openssl: isInstalled("openssl"),
+  linux: process.platform === "linux",
   mount: canMount(),
   posix: process.platform !== "win32",
 };

@@ -10,6 +10,7 @@ import { labelAt } from "../../engine/timeline/timeline.js";
 import type { Ref } from "../../graph/blueprint/types.js";
 import { combinationsOf } from "../../graph/program/terms.js";
 import { placeOf } from "../../strategy/user-error.js";
+import { underCap } from "../../system/address-space.js";
 import { formatTime } from "../../time/iso.js";
 import { type Ban, Banned } from "./bans.js";
 import type { Job, Task } from "./tasks.js";
@@ -72,8 +73,11 @@ export function failureText({ node, message, cause }: NodeFailure, bar: bigint |
 }
 
 export function engineFault(cause: unknown): RunError {
-  return new RunError(
-    `Aura itself failed (${messageOf(cause)}); check that memory is not short, and that aura-sim is installed whole`,
-    { cause },
+  return (
+    underCap(cause) ??
+    new RunError(
+      `Aura itself failed (${messageOf(cause)}); check that memory is not short, and that aura-sim is installed whole`,
+      { cause },
+    )
   );
 }

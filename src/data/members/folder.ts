@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import { InputError } from "../../core/errors.js";
+import { roomForThreads } from "../../system/address-space.js";
 import { isAside, stemOf } from "../files.js";
 import type { LoadOptions, ReadOptions } from "../options.js";
 import { readFiles } from "../read.js";
@@ -82,7 +83,8 @@ function filesByMember(origin: string, paths: readonly string[], options: ReadOp
 /** Threads beside this one, if there is enough to read. */
 async function poolFor(paths: readonly string[]): Promise<Piscina | undefined> {
   const bytes = paths.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
-  const threads = Math.min(availableParallelism(), paths.length, Math.floor(bytes / BYTES_PER_THREAD)) - 1;
+  const threads =
+    Math.min(availableParallelism(), paths.length, Math.floor(bytes / BYTES_PER_THREAD), 1 + roomForThreads()) - 1;
   if (threads < 1) return undefined;
   const { Piscina } = await import("piscina");
   const pool = new Piscina({

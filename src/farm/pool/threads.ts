@@ -5,6 +5,7 @@ import { Piscina, queueOptionsSymbol } from "piscina";
 import type { Ban } from "../../backtest/tasks/bans.js";
 import { codeOf, type FarmTask, type ResultOf, type TaskOptions } from "../../backtest/tasks/tasks.js";
 import { InputError, messageOf, RunError } from "../../core/errors.js";
+import { checkRoomForThreads } from "../../system/address-space.js";
 import type { Control, Envelope, Hello, Reply } from "./protocol.js";
 import { SharedMonitor } from "./shared-monitor.js";
 
@@ -57,6 +58,7 @@ export class Threads {
         "a module that defines nodes started a run while a worker loaded it; move the nodes into a module of their own",
       );
     }
+    checkRoomForThreads(count);
     this.piscina = new Piscina({
       filename: createRequire(import.meta.url).resolve("#worker"),
       minThreads: count,

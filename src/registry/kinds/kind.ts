@@ -26,7 +26,7 @@ export interface Kind<
   /** Loads the work, where that is not `Setup.prepare`. */
   prepare?(strategy: StrategyInput, options: SetupOptions): Promise<Setup>;
   /** Refuses bad options too, so that they leave no record. */
-  sets(setup: Setup, options: Options): Search;
+  sets(setup: Setup, options: Options): Search | Promise<Search>;
   /** What its sweep number `part` runs on, where that is not simply the setup. */
   part?(setup: Setup, options: Options, part: number): Partial<RowSource>;
   /** `checkpoints` is given when batches are stored. `computed` counts the sets that were run and not recalled. */
