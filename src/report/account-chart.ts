@@ -23,8 +23,8 @@ import { keptTrades, tradeList } from "./trades.js";
 
 /** A number takes 11 bytes of the file. These keep the charts within 6 MB. */
 const MOST = { numbers: 560_000, sources: 8, plots: 24 };
-/** What a bucket takes. A source has its prices and its position. */
-const NUMBERS = { time: 1, line: 3, bars: 7, quotes: 9 };
+/** What a bucket takes. Any chart has its time and buying and holding, and a source has prices and a position. */
+const NUMBERS = { chart: 2, line: 3, bars: 7, quotes: 9 };
 
 /** The name of the file that each source was read from, if any. */
 export type SourceFiles = ReadonlyMap<string, string>;
@@ -62,10 +62,10 @@ export function accountChart(result: Result, setup: Setup, files: SourceFiles): 
   const fills = fillsBySource(result.fills);
   const paneless = [...new Set(trades.map(({ source }) => source))].filter((source) => !sources.includes(source));
 
-  const lines = 3 + plots.length + (blueprint.portfolio ? PORTFOLIO_LINES : 0) + (terms.benchmark ? 1 : 0);
+  const lines = 2 + plots.length + (blueprint.portfolio ? PORTFOLIO_LINES : 0) + (terms.benchmark ? 1 : 0);
   const perBucket = sources.reduce(
     (sum, source) => sum + NUMBERS[(data.get(source) as Prices).kind],
-    NUMBERS.time + NUMBERS.line * lines,
+    NUMBERS.chart + NUMBERS.line * lines,
   );
   const axis = new TimeAxis(
     equity,

@@ -24,5 +24,5 @@ export function buyAndHoldLine(axis: TimeAxis, setup: Setup): Line {
       if (row > firstRow) curve[bar] += units * (worth[row - 1] - paid);
     }
   }
-  return { name: "buy and hold", style: "line", series: axis.thin(labels, { close: curve }) };
+  return { name: "buy and hold", style: "line", series: { close: axis.thin(labels, { close: curve }).close } };
 }

@@ -43,7 +43,7 @@ inBrowsers("a report", (show) => {
     await press("Zoom in");
     expect(await text(".range")).toBe("Bars 501 to 1,500");
     expect((await pictures()).filter((each) => whole.includes(each))).toEqual([]);
-    await page.locator(".stack").press("ArrowRight");
+    await page.locator(".stack").press("PageDown");
     expect(await text(".range")).toBe("Bars 751 to 1,750");
     await page.locator(".stack").press("0");
 
@@ -55,7 +55,7 @@ inBrowsers("a report", (show) => {
     expect(await text(".range")).toMatch(/^Bars (49|50)\d to (99\d|1,00\d)$/);
     await page.locator(".u-over").first().dblclick();
     expect(await text(".range")).toBe("Bars 1 to 2,000");
-    await press("Show 1 on the chart");
+    await press("Show trade 1 on the chart");
     expect(await text(".range")).toMatch(/^Bars \d+ to \d{2,3}$/);
   });
 
@@ -128,8 +128,9 @@ inBrowsers("a report", (show) => {
     const options = { ...OPTIONS, params: { fast: 3, slow: 9 } };
     const { text, press } = await open(run, "sma-cross", options, { viewport: { width: 360, height: 700 } });
     expect(await text(".legend")).toContain("Zoom in to see");
-    await press("Show 1 on the chart");
-    expect(await text(".legend")).toContain("long");
+    await press("Show trade 1 on the chart");
+    expect(await text(".legend")).not.toContain("Zoom in to see");
+    expect(await text(".legend")).toContain("Picked");
   });
 
   test("a phone keeps every month in view, and a command's flags whole", async () => {

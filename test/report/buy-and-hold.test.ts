@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { run, syntheticBars, walk } from "aura-sim";
+import { run, strategy, syntheticBars, walk } from "aura-sim";
 import { expect, test } from "vitest";
 import { aura, auraJson, folder, ROOT } from "../support/cli.js";
 import { toCsv } from "../support/prices.js";
@@ -21,7 +21,12 @@ const FOLDS = { params: { fast: "4,8" }, train: "30d", test: "12d", workers: 1 }
 test.each([
   ["bars, with costs", run, "sma-cross", { data, pip: 0.0001, spread: 2 }],
   ["a window", run, "sma-cross", { data, cash: 500, from: data.time[200], to: data.time[900] }],
-  ["quotes that share times", run, "sma-cross", { data: quotes, cash: 500 }],
+  [
+    "quotes that share times",
+    run,
+    strategy({ name: "long", build: () => ({ target: 1 }) }),
+    { data: quotes, cash: 500 },
+  ],
   ["unlike sources", run, PAIRS, { data: pair, pip: { a: 0.0001, b: 0.01 } }],
   ["a universe", run, rotation, { ...PORTFOLIO, cash: 500 }],
   ["a walk", walk, "sma-cross", { data, cash: 500, ...FOLDS }],
@@ -59,7 +64,9 @@ test("with money, no other output or report has price units", async () => {
     `sweep ${grid} all --each`,
   ]) {
     const { stdout, code } = await aura(args, { cwd });
-    const report = JSON.stringify(dataOf(readFileSync(join(cwd, "report.html"), "utf8")).sections);
+    const { sections } = dataOf(readFileSync(join(cwd, "report.html"), "utf8"));
+    // A hint defines its metric for every kind of account.
+    const report = JSON.stringify(sections, (key, value) => (key === "hint" ? undefined : value));
     expect([code, ...(`${stdout}${report}`.match(/.{0,30}(Pips|price units)/g) ?? [])]).toEqual([0]);
   }
   const ids = [];

@@ -46,7 +46,7 @@ test("a run of a million bars is under 10 MB, and keeps every extreme", async ()
   expect(-extent(drawdown.low)[0]).toBeCloseTo(result.metrics.maxDrawdownPct, 9);
   expect(chart.notes[0]).toMatch(/^Thinned: the 1,000,000 bars/);
 
-  const list = sectionOf(report, "table");
+  const list = report.sections.find(({ heading }) => heading === "Trades");
   expect(extent(columnOf(list, "Profit"))).toEqual(extent(result.trades.map((trade) => trade.profit)));
   expect(columnOf(list, "#").at(-1)).toBe(result.trades.length);
   expect(list.notes[0]).toMatch(/^Thinned/);

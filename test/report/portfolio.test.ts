@@ -40,7 +40,7 @@ test("a portfolio's summary leads with money, and its series leave out members t
       build: ({ stocks }) => ({ weights: equalWeight(top(roc(stocks.close, 20), 4)), rebalance: "1mo" }) });`;
   const cwd = folder({ ...Object.fromEntries(files), "best.ts": source });
   const { stdout } = await aura("run best.ts --data stocks --series series.csv", { cwd });
-  expect(stdout.split("\n")[3]).toContain("Final equity");
+  expect(stdout.split("\n")[5]).toContain("Final equity");
   expect(stdout).toMatch(/14 of 15 members held:\n(.*\n){6} {2}\(4 more\)/);
   expect(stdout).not.toMatch(/pips|price units/i);
   const [header] = readFileSync(join(cwd, "series.csv"), "utf8").split("\n");

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { run, strategy, syntheticBars, walk } from "aura-sim";
+import { div, run, strategy, sub, syntheticBars, walk } from "aura-sim";
 import { expect, test } from "vitest";
 import { inBrowsers } from "../support/browser.js";
 import { aura, folder, ROOT } from "../support/cli.js";
@@ -17,7 +17,8 @@ const PAIR = { data: { a: syntheticBars({ bars: 900, seed: 1 }), b: syntheticBar
 const WALK = { ...HOURLY, params: { fast: "4,8" }, train: "30d", test: "20d" };
 
 const holding = strategy({ name: "holding", build: () => ({ target: 1 }) });
-const following = strategy({ name: "following", build: ({ bars: { close } }) => ({ target: (close - 100) / 10 }) });
+const following = (field) =>
+  strategy({ name: "following", build: ({ bars }) => ({ target: div(sub(bars[field], 100), 10) }) });
 const daily = (closes) => bars(closes, { from: at("2024-01-01"), step: DAY });
 const numbersIn = (text) => text.match(/\d[\d,]*(\.\d+)?/g).map((each) => Number(each.replaceAll(",", "")));
 
@@ -70,10 +71,10 @@ inBrowsers("a run's report", (show, browser) => {
     for (const number of [2, 1, 5]) {
       const { source, side, entryPrice, exitPrice } = result.trades[number - 1];
       await press(`Show trade ${number} on the chart`);
-      const pane = page.locator(".pane:has(.picked)");
+      const pane = page.locator(".pane:has(.trade)");
       expect(await pane.locator("b").first().textContent()).toBe(source);
       expect(await isInSight(pane)).toBe(true);
-      const [entry, exit] = numbersIn(await pane.locator(".picked").textContent());
+      const [entry, exit] = numbersIn(await pane.locator(".trade").textContent());
       expect(entry).toBeCloseTo(entryPrice, 3);
       expect(exit).toBeCloseTo(exitPrice, 3);
       expect(await pane.locator(".position").textContent()).toContain(side);
@@ -87,7 +88,7 @@ inBrowsers("a run's report", (show, browser) => {
 
   test("reads out the position at each bar, and draws longs above a rule and shorts below it", async () => {
     const options = { data: daily([110, 100, 80, 100, 100]), fill: "close" };
-    const { page, text, keys } = await open(run, following, options);
+    const { page, text, keys } = await open(run, following("close"), options);
     const read = [];
     for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowRight"]) {
       await keys(key);
@@ -223,7 +224,7 @@ inBrowsers("a run's report", (show, browser) => {
   test("on quotes, shows the bid, the ask and the spread paid", async () => {
     const { time } = daily([1, 2, 3, 4]);
     const data = { time, bid: Float64Array.of(109, 109, 99, 98), ask: Float64Array.of(111, 113, 101, 102) };
-    const { text, keys, rows } = await open(run, following, { data, pip: 0.5, fill: "close" });
+    const { text, keys, rows } = await open(run, following("mid"), { data, pip: 0.5, fill: "close" });
     await keys("Home");
     expect(await text(".legend")).toContain("mid 110bid 109ask 111spread in pips 4.0");
     const [labels, trade] = await rows("Trades");

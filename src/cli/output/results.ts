@@ -28,7 +28,7 @@ interface Closing {
 
 /** How every result ends. */
 export function closingLines({ unit, id, digest, top, rank, metrics = top?.[0]?.metrics }: Closing): string[] {
-  const namesPips = showsPips(metrics ?? {}, unit) || rank?.includes("Pips");
+  const namesPips = metrics && (showsPips(metrics, unit) || rank?.includes("Pips"));
   return ["", ...(namesPips ? unitNotes(unit) : []), ...(id ? [`stored as ${id}`] : []), `digest ${digest}`];
 }
 

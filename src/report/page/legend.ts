@@ -62,7 +62,7 @@ export class Legend {
     if (picked !== undefined) {
       const [entry, exit] = [marks.entryPrice, marks.exitPrice].map((prices) => this.write(prices[picked]));
       const side = marks.side[picked] > 0 ? "long" : "short";
-      return [el("b", { className: "end picked" }, `◯ Picked: ${side} from ${entry} to ${exit}`)];
+      return [el("b", { className: "end trade" }, `◯ Picked: ${side} from ${entry} to ${exit}`)];
     }
     const key =
       hidden > 0

@@ -18,6 +18,8 @@ export const PLOT_DASHES = ["solid", "dashed", "dotted"] as const;
 /** Plots differ in dash as well as colour. Sets other than `set` are faint, and come first so as to lie beneath. */
 export function styledLines(lines: readonly Line[], edges: readonly number[], set: number | undefined): StyledLine[] {
   let plots = 0;
+  // An account's own curve is solid, so those beside it are not.
+  const firstDash = lines[0].style === "line" && !lines[0].name ? 1 : 0;
   const drawn = lines.flatMap((line): StyledLine[] => {
     const isFaint = line.set !== undefined && line.set !== set;
     if (isFaint && line.style === "depth") return [];
@@ -26,7 +28,11 @@ export function styledLines(lines: readonly Line[], edges: readonly number[], se
       return [{ ...merged, colourName: isFaint ? "faint" : LINE_COLOURS[line.style], dash: "solid" }];
     const plot = plots++;
     return [
-      { ...merged, colourName: PLOT_COLOURS[plot % PLOT_COLOURS.length], dash: PLOT_DASHES[plot % PLOT_DASHES.length] },
+      {
+        ...merged,
+        colourName: PLOT_COLOURS[plot % PLOT_COLOURS.length],
+        dash: PLOT_DASHES[(firstDash + plot) % PLOT_DASHES.length],
+      },
     ];
   });
   return drawn.sort((a, b) => Number(b.isFaint) - Number(a.isFaint));
@@ -52,7 +58,7 @@ export function styleOf({ name, style, colourName, dash, isFaint }: StyledLine):
   };
 }
 
-/** It takes in `prices` too, with room for the rings around them. */
+/** It takes in `prices` too. */
 export function valueRange(lines: readonly StyledLine[], prices: readonly number[]): [number, number] {
   const [low, high] = extent(prices, ...lines.flatMap(({ series }) => [series.low, series.high]));
   if (low > high) return [0, 1];

@@ -71,7 +71,7 @@ export function drawTrades(
 
 /** Shades the bars of a trade or a drawdown that was picked. */
 export function drawPicked({ ctx, x }: Canvas, from: number, to: number): void {
-  ctx.fillStyle = `${colour("plot-3")}24`;
+  ctx.fillStyle = `${colour("plot-3")}1a`;
   ctx.fillRect(x(from), 0, x(to) - x(from), ctx.canvas.height);
 }
 

@@ -186,7 +186,7 @@ export function timelineView(timeline: Timeline): HTMLElement {
   return el(
     "div",
     {},
-    el("div", { className: "timeline" }, controls, stack, ticks, spoken),
+    el("div", { className: "timeline" }, controls, el("div", {}, stack, ticks), spoken),
     el("p", { className: "note" }, `${HELP} A point that covers several ${noun}s shows their extremes.`),
   );
 }
