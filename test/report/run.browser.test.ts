@@ -213,6 +213,7 @@ inBrowsers("a run's report", (show, browser) => {
     ["Trades", "Profit", run, { ...HOURLY, cash: 1000 }],
     ["Deepest drawdowns", "Depth, pips", run, HOURLY],
     ["Trades", "Result, pips", walk, WALK],
+    ["Folds", "netPips out", walk, WALK],
   ])("on a phone, %s open with %s on screen", async (table, name, work, options) => {
     const { page, isInSight } = await open(work, "sma-cross", options, PHONE);
     const region = page.getByRole("region", { name: table, exact: true });
