@@ -21,7 +21,7 @@ const NUMBER = String.raw`[+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?`;
 const SINGLE = new RegExp(`^${NUMBER}$`, "i");
 const RANGE = new RegExp(String.raw`^(${NUMBER})\s*\.\.\s*(${NUMBER})(?:\s*:\s*(${NUMBER}))?$`, "i");
 const JSON_STRING = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"`;
-const ITEM = new RegExp(String.raw`(?<=^|,)(?:\s*(${JSON_STRING})\s*(?=,|$)|([^,]*))`, "g");
+const ITEM = new RegExp(String.raw`(?<=^|,)(?:\s*(${JSON_STRING})\s*(?=,|$)|[^,]*)`, "g");
 
 /** An axis for each of the strategy's parameters, in its order. One that is not given keeps its default. */
 export function axesOf({ name: strategy, params }: Pick<Strategy, "name" | "params">, given: ParamInputs = {}): Axis[] {
@@ -69,9 +69,10 @@ export function listText(values: readonly ParamValue[], options: readonly ParamV
 /** A text that is one of the options is taken as it stands, whatever commas or quotes it holds. */
 function splitList(input: ParamValue, options: readonly ParamValue[]): ParamValue[] {
   if (typeof input !== "string" || options.includes(input)) return [input];
-  return Array.from(input.matchAll(ITEM), ([, string, bare]) =>
-    string === undefined ? bare.trim() : options.includes(string) ? string : JSON.parse(string),
-  );
+  return Array.from(input.matchAll(ITEM), ([item, string]) => {
+    const unquoted = string && JSON.parse(string);
+    return string && options.some((each) => String(each) === unquoted) ? unquoted : item.trim();
+  });
 }
 
 function option(name: string, given: ParamValue, { options }: ChoiceSpec): ParamValue {

@@ -35,9 +35,10 @@ function ranked({ top, best, symbols, rank, unit }: EachSummary): Section[] {
     label,
     values: Float64Array.from(values, (value) => value ?? Number.NaN),
   });
-  const medians = shown.map(
-    (set) => (metric ? set.metrics[metric.name] : set.unbounded ? Infinity : set.objective) ?? null,
-  );
+  const medians = shown.map(({ metrics, objective, unboundedOn = [] }) => {
+    const isUnbounded = 2 * unboundedOn.length >= symbols.length;
+    return (metric ? metrics[metric.name] : objective) ?? (isUnbounded ? Infinity : null);
+  });
   const bySymbol = symbols.map((symbol, i) => ({
     part: i,
     ...row(

@@ -17,6 +17,8 @@ const RUINED = "A ruined set lost all its money, and ranks after every other tha
 
 /** The rows of a sweep's table: all of them if they fit, or else the best and each metric's extremes. */
 export class KeptRows {
+  /** How many sets could all be kept. */
+  readonly room: number;
   private readonly ranking: Ranking;
   private readonly all: Row[] | undefined;
   /** Each metric's lowest row, and then its highest. */
@@ -28,7 +30,8 @@ export class KeptRows {
     options: RankOptions,
   ) {
     const width = widthOf(layout) + layout.params.length + 6;
-    this.all = sets * width <= MOST_NUMBERS.whole ? [] : undefined;
+    this.room = Math.floor(MOST_NUMBERS.whole / width);
+    this.all = sets <= this.room ? [] : undefined;
     const top = this.all ? sets : Math.min(Math.ceil(MOST_NUMBERS.thinned / width), MOST_RANKED_OF_MANY);
     this.ranking = new Ranking(layout, { ...options, top });
   }

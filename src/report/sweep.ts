@@ -105,7 +105,7 @@ export class SweepReport {
     const { minTrades, search, sample, listed } = this.options;
     const none = search || sample || listed ? "no set there was tried, or that none" : "no set there";
     const rows = this.kept.rows(failures);
-    const { isWhole, objective } = this.kept;
+    const { isWhole, room, objective } = this.kept;
     const reading = [
       "Pick a cell for its set. The winner is outlined.",
       `A blank means that ${none} has the metric and ${plural(minTrades || 1, "trade")}${objective.hasConditions ? ", and meets the conditions" : ""}.`,
@@ -115,7 +115,11 @@ export class SweepReport {
           ]
         : []),
     ];
-    const onlyBest = `A value is the best over any parameters that are not on an axis, and may be far above their median. Holding them fixed or taking the median needs every set, and ${formatCount(sets)} do not fit in a report: sweep again with one value for each, or with --sample 10000.`;
+    const onlyBest = [
+      "A value is the best over any parameters that are not on an axis, and may be far above their median.",
+      `Holding them fixed or taking the median needs every set, and this report has room for ${formatCount(room)} of the ${formatCount(sets)}.`,
+      "For that, sweep a narrower grid or a --sample.",
+    ].join(" ");
     return [
       {
         heading: "The grid",

@@ -1,12 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { syntheticBars } from "aura-sim";
 import { expect, test } from "vitest";
-import { aura, auraJson, BIN, folder, ROOT } from "../support/cli.js";
+import { aura, auraJson, folder, ROOT } from "../support/cli.js";
 import { runExamples } from "../support/doc-examples.js";
 import { toCsv } from "../support/prices.js";
-import { dataOf } from "./read.js";
+import { dataOf, inShell } from "./read.js";
 
 const CSV = toCsv(syntheticBars({ bars: 1500 }));
 const AWKWARD = `-it's $HOME "a=b" \`x\`.csv`;
@@ -17,11 +16,7 @@ const WORK = {
   walk: `walk sma-cross ${GRID} --train 20d --test 15d --anchored`,
 };
 
-function digestOf(command, cwd) {
-  const env = { ...process.env, NODE: process.execPath, BIN };
-  const script = `aura() { "$NODE" "$BIN" "$@"; }; ${command} --json`;
-  return JSON.parse(execFileSync("sh", ["-c", script], { cwd, env, encoding: "utf8" })).digest;
-}
+const digestOf = (command, cwd) => inShell(command, cwd).digest;
 
 test.each(Object.keys(WORK))(
   "a %s's report reproduces, comes again from its record, and outlives its data",

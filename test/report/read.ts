@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { BIN } from "../support/cli.js";
+
 /** The data that a report's page draws. */
 export function dataOf(html) {
   const [, json] = /<script type="application\/json" id="report">(.*?)<\/script>/s.exec(html);
@@ -20,4 +23,11 @@ export async function reported(work, strategy, options) {
   };
   const result = await work(strategy, { ...options, onReport });
   return { result, html, report: dataOf(html) };
+}
+
+/** The result of a report's command, as a shell runs it. */
+export function inShell(command, cwd) {
+  const env = { ...process.env, NODE: process.execPath, BIN };
+  const script = `aura() { "$NODE" "$BIN" "$@"; }; ${command} --json`;
+  return JSON.parse(execFileSync("sh", ["-c", script], { cwd, env, encoding: "utf8", stdio: "pipe" }));
 }

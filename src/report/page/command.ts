@@ -2,8 +2,10 @@ import { el } from "./dom.js";
 
 /** A command, and a button that copies it. */
 export function commandView(command: string): HTMLElement {
-  // Lines would otherwise break after a flag's hyphens.
-  const words = command.split(/( )/).map((word) => (word.length > 1 && word.length < 32 ? el("span", {}, word) : word));
+  // Lines would otherwise break after a flag's hyphens, or before its value.
+  const words = command
+    .split(/(-\S+ [^-\s]\S{0,14}(?!\S)|\S+)/)
+    .map((word) => (word.length > 1 && word.length < 32 ? el("span", {}, word) : word));
   const code = el("code", {}, ...words);
   const copy = el("button", { type: "button", ariaLive: "polite" }, "Copy");
   copy.onclick = async () => {
