@@ -65,11 +65,10 @@ export class Column<K extends ScalarKind = ScalarKind> {
     }
   }
 
-  /** @internal */
+  /** @internal Small enough to be inlined always. A double that crosses a call is boxed. */
   pushNumber(value: number): void {
     this.newest = value;
-    if (this.capacity === 1) this.runCount++;
-    else this.numbers[this.claim()] = value;
+    this.keepNewest();
   }
 
   /** @internal Pushes `values[index]` without boxing it. */
@@ -116,6 +115,11 @@ export class Column<K extends ScalarKind = ScalarKind> {
     const high = this.words[at - 1];
     // 2^32 is 4,294 million and 967,296, so no term here passes 2^53.
     return 4294 * high + Math.floor((967_296 * high + (this.words[at - 2] >>> 0)) / 1e6);
+  }
+
+  private keepNewest(): void {
+    if (this.capacity === 1) this.runCount++;
+    else this.numbers[this.claim()] = this.newest;
   }
 
   private claim(): number {

@@ -67,6 +67,11 @@ export class Ctx {
     return (this.#inputs[slot] ?? noInput(slot)).newest;
   }
 
+  /** @internal */
+  column(slot: number): Column {
+    return this.#inputs[slot];
+  }
+
   bool(slot: number): boolean {
     return (this.#inputs[slot] ?? noInput(slot)).newest === 1;
   }
@@ -91,6 +96,11 @@ export class Ctx {
 
   emit(value: number, output = 0): void {
     this.#claim(output, "f64").pushNumber(+value);
+  }
+
+  /** @internal `emit(values[0])`, which boxes nothing even where it is not inlined. */
+  emitFirst(values: Float64Array, output: number): void {
+    this.#claim(output, "f64").pushNumber(values[0]);
   }
 
   emitBool(value: boolean, output = 0): void {

@@ -36,7 +36,7 @@ export function compileStep({ nexts, outputs }: Body): Step {
     if (term instanceof Fixed) return `const t${i} = ${term.kind === "bool" ? term.valueIn([]) : term.key};`;
     if (term instanceof Slot) {
       const isInput = term.role === "input" || term.role === "rare";
-      return `const t${i} = ${isInput ? `ctx.f64(${term.index})` : `values[${term.index}]`};`;
+      return `const t${i} = ${isInput ? `ctx.column(${term.index}).newest` : `values[${term.index}]`};`;
     }
     const { operation, operands: given } = term as Application;
     const index = functions.push(functionOf(operation)) - 1;
@@ -45,10 +45,13 @@ export function compileStep({ nexts, outputs }: Body): Step {
     // V8 does not inline a call made this way. If it did, it could run out of budget half-way into the operation.
     return `${passed.join(" ")} functions[${index}].call(undefined, operands); const t${i} = operands[0];`;
   });
+  // A long step uses up what V8 will inline, so no double is passed to `ctx` or returned by it.
   lines.push(
     ...nexts.map((next, state) => `values[${state}] = ${nameOf(next)};`),
     ...outputs.map((output, i) =>
-      output.kind === "bool" ? `ctx.emitBool(${nameOf(output)} === 1, ${i});` : `ctx.emit(${nameOf(output)}, ${i});`,
+      output.kind === "bool"
+        ? `ctx.emitBool(${nameOf(output)} === 1, ${i});`
+        : `operands[0] = ${nameOf(output)}; ctx.emitFirst(operands, ${i});`,
     ),
   );
   const source = `"use strict"; return (ctx, values) => { ${lines.join("\n")} };`;
