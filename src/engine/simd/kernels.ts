@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { blockArena } from "../../core/arena.js";
+import { type Arena, blockArena } from "../../core/arena.js";
 import type { Block } from "../../core/block.js";
 import type { ConditionKernels } from "./condition-kernels.js";
 import type { WindowKernels } from "./window-kernels.js";
@@ -13,9 +13,13 @@ export function loadWasm(name: string): WebAssembly.Module {
   return new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(`#dist/${name}.wasm`)));
 }
 
-const imports = { env: { memory: blockArena.memory } };
+const compiled = loadWasm("kernels");
 
-export const simd = new WebAssembly.Instance(loadWasm("kernels"), imports).exports as unknown as Kernels;
+export function kernelsIn({ memory }: Arena): Kernels {
+  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
+}
+
+export const simd = kernelsIn(blockArena);
 
 /** Whether the vector loops can reach a block's arrays. A user's kernel is given copies, which they cannot. */
 export function inArena(block: Block): boolean {

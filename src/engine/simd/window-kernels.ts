@@ -1,4 +1,4 @@
-/** The exports of windows.ts, moments.ts and extremes.ts in assembly/, which describe them. */
+/** The exports of windows.ts, moments.ts, estimates.ts and extremes.ts in assembly/, which describe them. */
 export interface WindowKernels {
   slideTicks(
     entering: number,
@@ -57,6 +57,7 @@ export interface WindowKernels {
     ySum: number,
   ): void;
   lastSum(which: number): number;
+  estimateMoments(x: number, y: number, values: number, stride: number, length: number, count: number): number;
   slideExtreme(values: number, out: number, count: number, length: number, sign: number): void;
   slideAge(values: number, out: number, places: number, count: number, length: number, sign: number): void;
 }

@@ -20,6 +20,7 @@ export class Comoment {
   readonly x: Variable;
   readonly y: Variable;
 
+  /** Only the windows are kept while it is `filling`, which it is also after `skip`. */
   private form: "filling" | "ticks" | "sums" | "estimate" = "filling";
   private tickProducts = 0;
   /** From the product of two ticks to UNIT². */
@@ -87,6 +88,18 @@ export class Comoment {
     return to;
   }
 
+  /** Once the window is full: takes in a run of values and gives no figures, which is quicker for a long run. */
+  skip({ xs, ys }: Run, from: number, to: number): void {
+    const { x, y, length } = this;
+    for (let i = Math.max(from, to - length); i < to; i++) {
+      x.window.push(xs[i]);
+      if (y !== x) y.window.push(ys[i]);
+    }
+    if (this.startTicks()) return;
+    this.form = "filling";
+    this.patience = 1;
+  }
+
   /** `xLeaving` and `yLeaving` are the addresses of the values that leave. */
   private slideVectors(run: Run, from: number, to: number, xLeaving: number, yLeaving: number): void {
     const { x, y, length, tickProducts } = this;
@@ -142,18 +155,22 @@ export class Comoment {
   private retune(): void {
     const { x, y, length, form } = this;
     this.patience = length;
-    if (x.tune() && (y === x || y.tune())) {
-      this.form = "ticks";
-      this.tickWorth = (UNIT / x.scale) * (UNIT / y.scale);
-      this.tickProducts = 0;
-      for (let i = 0; i < length; i++) this.tickProducts += x.ticks(x.window.values[i]) * y.ticks(y.window.values[i]);
-      return;
-    }
+    if (this.startTicks()) return;
     if (form === "filling" || form === "ticks") this.refillSums();
     else this.slide();
     if (form !== "sums" || x.unusable + y.unusable > 0) return;
     this.form = "estimate";
     this.estimate.start(this.products);
+  }
+
+  private startTicks(): boolean {
+    const { x, y, length } = this;
+    if (!x.tune() || (y !== x && !y.tune())) return false;
+    this.form = "ticks";
+    this.tickWorth = (UNIT / x.scale) * (UNIT / y.scale);
+    this.tickProducts = 0;
+    for (let i = 0; i < length; i++) this.tickProducts += x.ticks(x.window.values[i]) * y.ticks(y.window.values[i]);
+    return true;
   }
 
   /** The sums are then kept for a window's length, which pays for this. */

@@ -8,7 +8,8 @@ import { alongWith, minus, over, plus, times } from "../../graph/program/operati
 import { recurrence, type Term } from "../../graph/program/terms.js";
 import { arg, input } from "../../graph/streams/declare.js";
 import { define } from "../../graph/streams/define.js";
-import { Comoment } from "./comoment.js";
+import { Comoment, type Run } from "./comoment.js";
+import { endOfEstimate, estimateRun } from "./run-estimate.js";
 import { mostTicks } from "./ticks.js";
 import { UNIT } from "./variable.js";
 
@@ -42,27 +43,54 @@ class Moments implements Behaviour {
     const { moment, ySlot } = this;
     const { x, y } = moment;
     const { from, to } = block;
-    const xs = block.input(0);
-    const ys = block.input(ySlot);
-    const values = block.output(0);
-    const xLeads = block.output(1);
-    const yLeads = block.output(1 + ySlot);
-    for (let i = from, retry = inArena(block) ? from : to; i < to; i++) {
+    const run: Run = {
+      xs: block.input(0),
+      ys: block.input(ySlot),
+      values: block.output(0),
+      xLeads: block.output(1),
+      yLeads: block.output(1 + ySlot),
+    };
+    for (let i = from, retry = inArena(block) ? from : to; i < to; ) {
       if (moment.inTicks && i >= retry) {
         // Asking may cost a pass over the block, so each refusal doubles the wait.
         if (mostTicks(block, 0, x.scale) + mostTicks(block, ySlot, y.scale) === Infinity) retry = 2 * i - from + 1;
-        else i = moment.slideRun({ xs, ys, values, xLeads, yLeads }, i, to);
+        else i = moment.slideRun(run, i, to);
         if (i === to) break;
       }
-      x.entering = xs[i];
-      y.entering = ys[i];
-      moment.advance();
-      values[i] = moment.value;
-      xLeads[i] = x.lead;
-      yLeads[i] = y.lead;
+      const end = moment.inTicks ? i : endOfEstimate(moment, i, to);
+      if (end === i) this.step(run, i++);
+      else i = this.estimate(run, i, end);
     }
     for (let output = 0; output < ySlot + 2; output++) block.emitFrom(from + this.silent, output);
     this.silent = Math.max(0, this.silent - (to - from));
+  }
+
+  private step(run: Run, i: number): void {
+    const { moment } = this;
+    moment.x.entering = run.xs[i];
+    moment.y.entering = run.ys[i];
+    moment.advance();
+    run.values[i] = moment.value;
+    run.xLeads[i] = moment.x.lead;
+    run.yLeads[i] = moment.y.lead;
+  }
+
+  /** Estimates a run, steps through what that leaves in doubt, and returns its end. */
+  private estimate(run: Run, from: number, to: number): number {
+    const { moment } = this;
+    estimateRun(moment, run, from, to);
+    let taken = from;
+    for (let i = from; i < to; i++) {
+      if (!Number.isNaN(run.values[i])) continue;
+      // The step after a skip sums the whole window again.
+      if (2 * (i - taken) > moment.length) {
+        moment.skip(run, taken, i);
+        taken = i;
+      }
+      while (taken <= i) this.step(run, taken++);
+    }
+    if (taken < to) moment.skip(run, taken, to);
+    return to;
   }
 }
 

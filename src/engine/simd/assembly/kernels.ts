@@ -3,6 +3,7 @@
 
 export { bitAt, expand, pack, trim } from "./bitmaps";
 export { crossings, triggers } from "./crossings";
+export { estimateMoments } from "./estimates";
 export { slideAge, slideExtreme } from "./extremes";
 export { choose, connect, firstBit, negate, rises } from "./logic";
 export { lastSum, slidePairs, slideSquares } from "./moments";
