@@ -36,6 +36,7 @@ const MEANINGS: Record<keyof typeof LIMITS, string> = {
   packingRatio: "Times its own size that a gzip, zstd, zip, Arrow or xlsx file unpacks to, past the first 8 MiB",
   bufferedBytes: "Bytes of Arrow, and of zip or Parquet that come through a pipe or an archive",
   documentBytes: "Bytes of an unpacked workbook, or of JSON that is not JSON Lines",
+  jsonLists: "Arrays and objects in JSON that is not JSON Lines",
   sheetCells: "Cells in a workbook, with the empty ones among them",
 };
 

@@ -34,6 +34,7 @@ export const LIMITS = {
   packingRatio: 200,
   bufferedBytes: 1024 * 1024 * 1024,
   documentBytes: 256 * 1024 * 1024,
+  jsonLists: 5_000_000,
   sheetCells: 32_000_000,
 } as const;
 

@@ -18,14 +18,16 @@ export function readSetsFile(path: string, { params }: Pick<Strategy, "params">)
   const lines = text.split(/\r\n?|\n/).filter((line) => /[^\s,;]/.test(line));
   if (lines.length > LIMITS.listedSets + 1) throw tooManySets(path);
   if (lines.length < 2) return [];
-  const separator = /[\t;]/.exec(lines[0])?.[0] ?? ",";
-  const splitter = new LineSplitter(separator);
-  const [names, ...rows] = lines.map((line) => splitter.split(line).map((cell) => cell.trim()));
+  const types = new Map(params.map(({ name, type }) => [name, type]));
+  const header = lines.slice(0, LIMITS.leadingLines).findIndex((line) => isHeader(namesIn(line, types), types));
+  if (header < 0)
+    throw new InputError(`the start of ${path} names no parameter; start it as in ${[...types.keys()].join()}`);
+  const names = namesIn(lines[header], types);
   const twice = names.find((name, i) => name !== "" && names.indexOf(name) < i);
   if (twice) throw new InputError(`${path} has two columns named ${twice}; keep one`);
-  const types = new Map(params.map(({ name, type }) => [name, type]));
-  if (!names.some((name) => types.has(name)))
-    throw new InputError(`the first line of ${path} names no parameter; start it as in ${[...types.keys()].join()}`);
+  const separator = separatorOf(lines[header]);
+  const splitter = new LineSplitter(separator);
+  const rows = lines.slice(header + 1).map((line) => splitter.split(line).map((cell) => cell.trim()));
   return rows.map((cells, set) => {
     if (cells.length !== names.length)
       throw new InputError(
@@ -38,6 +40,24 @@ export function readSetsFile(path: string, { params }: Pick<Strategy, "params">)
     });
     return Object.fromEntries(entries);
   });
+}
+
+function separatorOf(line: string): string {
+  return /[\t;]/.exec(line)?.[0] ?? ",";
+}
+
+/** A line's cells. One that differs from a single parameter in letter case alone is spelled as that. */
+function namesIn(line: string, params: ReadonlyMap<string, unknown>): string[] {
+  return new LineSplitter(separatorOf(line)).split(line).map((cell) => {
+    const name = cell.trim();
+    const alike = [...params.keys()].filter((param) => param.toLowerCase() === name.toLowerCase());
+    return alike.length === 1 && !IGNORED.has(name) ? alike[0] : name;
+  });
+}
+
+/** Titles may come first, and notes such as `fast,10` among them. */
+function isHeader(names: readonly string[], params: ReadonlyMap<string, unknown>): boolean {
+  return names.some((name) => params.has(name)) && !names.some((name) => /^[-\d]/.test(name));
 }
 
 function textOf(path: string): string {

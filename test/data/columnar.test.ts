@@ -61,6 +61,13 @@ test("an Arrow column that is not read is not unpacked", async () => {
   expect((await read(file)).rows).toEqual(["2024-03-25 1", "2024-03-26 2"]);
 });
 
+test("a damaged count in Arrow is refused", async () => {
+  const file = readFileSync(new URL("packed/lz4.feather", import.meta.url));
+  // The high byte of the length of a list in the first batch's metadata.
+  file[775] ^= 0x7f;
+  await expect(read(file)).rejects.toThrow(/cut short or damaged/);
+}, 30_000);
+
 test("an Arrow bomb is refused before it is unpacked", async () => {
   const file = withLz4({ close: [new Float64Array(2e6), arrow.float64()] }, () => Buffer.from("not lz4!"));
   await expect(read(file)).rejects.toThrow(/200 times its size/);

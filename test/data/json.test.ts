@@ -67,6 +67,10 @@ test("nanoseconds and prices keep every bit", async () => {
   await fc.assert(fc.asyncProperty(nanos, price, check), { seed: 1, numRuns: 25 });
 });
 
+test("Python's NaN is a missing value", async () => {
+  expect((await read(json(records).replace(":10,", ": NaN,"))).rows[0]).toBe("2024-03-25T14:30 11 12.5 9 11 5");
+});
+
 test("Databento's nested billionths are prices", async () => {
   const record = (millis) => ({ hd: { ts_event: `${millis}000000`, rtype: 33 }, close: "11250000000" });
   expect([...(await read(jsonLines(MILLIS.map(record)))).columns.close]).toEqual([11.25, 11.25]);
@@ -115,6 +119,7 @@ test.each([
   ["two values at one key", `{"${ISO[0]}":1,"${ISO[0]}":2}`, /Duplicate key/],
   ["lists of different lengths", json({ t: MILLIS, close: [1, 2], volume: [1] }), /volume is not as long/],
   ["endless nesting", "[".repeat(1e6), /nested too deeply/],
+  ["too many arrays", `[${"[],".repeat(5e6)}[]]`, /limit of [\d,]+ arrays/],
   ["no rows", "[]", /holds no prices/],
   ["a late column", jsonLines([...many, { time: 1811377000000, close: 11, split: 2 }]), /line 3001.*no "split"/],
   ["letters for a zone", json({ timezone: "EST", v: { "2024-03-25 10:30": 1 } }), /EST.*timeZone/],

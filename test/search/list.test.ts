@@ -66,6 +66,12 @@ test("what --out wrote is a list, and a record replays once its file is gone", a
   expect(await auraJson(`replay ${id}`, { cwd })).toMatchObject({ identical: true });
 });
 
+test("a list may have titles above its names, and those in capitals", async () => {
+  const { cwd } = project({ plain: "fast,slow\n3,20\n", saved: "sep=;\nMy sets\nslow;9\nFAST;Slow\n3;20\n" });
+  const digestOf = async (name) => (await auraJson(`${SWEEP} --sets ${name}`, { cwd })).digest;
+  expect(await digestOf("saved")).toBe(await digestOf("plain"));
+});
+
 test.each([
   ["fast,slow\n", "", /sets has no sets/],
   ["3,20\n4,30\n", "", /names no parameter; start it as in fast,slow/],

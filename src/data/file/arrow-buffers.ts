@@ -1,6 +1,7 @@
 // The library would unpack every column of an Arrow file at once. It is given empty buffers instead, which take no
 // memory until they are written, and each is filled when its column is read.
 
+import { Script } from "node:vm";
 import {
   type Batch,
   type Codec,
@@ -19,6 +20,8 @@ export interface PackedArrow {
   unpack(batch: Batch<unknown>): Promise<void>;
 }
 
+const LEAST_MILLIS = 3000;
+const BYTES_PER_MILLI = 1000;
 const FILE_MARK = "ARROW1";
 const END_OF_STREAM = "\xff\xff\xff\xff\0\0\0\0";
 const CODECS = new Map<0 | 1, Unpack>([
@@ -52,7 +55,7 @@ export function openArrow(file: Buffer, checkSize: (size: number) => void): Pack
   }
   let table: Table;
   try {
-    table = tableFromIPC(file, { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true });
+    table = outlineOf(file);
   } finally {
     // The program around us may use the library too.
     for (const [type, codec] of others) setCompressionCodec(type, codec as Codec);
@@ -66,4 +69,19 @@ export function openArrow(file: Buffer, checkSize: (size: number) => void): Pack
       }
     },
   };
+}
+
+/**
+ * Finding the columns takes milliseconds. But the library trusts each count in the file, and would work for hours
+ * through a damaged one.
+ */
+function outlineOf(file: Buffer): Table {
+  const read = (): Table => tableFromIPC(file, { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true });
+  const timeout = LEAST_MILLIS + Math.ceil(file.length / BYTES_PER_MILLI);
+  try {
+    return new Script("read()").runInNewContext({ read }, { timeout });
+  } catch (error) {
+    const isEndless = (error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    throw isEndless ? new Error("its list of contents does not end") : error;
+  }
 }

@@ -70,6 +70,7 @@ function keyedGrid(name: string, object: JsonObject): Grid | undefined {
   if (!isIndex(keys)) return undefined;
   const values = Object.values(object);
   if (values.some(isObject)) return recordsGrid(name, values, keys);
+  if (!values.every((value) => isScalar(value) || isList(value))) return undefined;
   return { name, length: keys.length, row: (at) => [keys[at], ...[values[at]].flat().map(cellText)] };
 }
 

@@ -14,10 +14,12 @@ import { cellText, Fields, isObject, type Json } from "./json-records.js";
 import { Peekable } from "./peekable.js";
 import { damaged } from "./refusals.js";
 import type { Row, Table } from "./table.js";
-import { type Block, blocksOf, startOfText } from "./text.js";
+import { type Block, blocksOf, count, startOfText } from "./text.js";
 
 /** A line that ends a value, and then one that starts another. */
 const TWO_LINES = /^\s*[[{][^\r\n]*[\]}][ \t]*[\r\n]\s*[[{]/;
+/** Python writes this for a missing number. What replaces it is as long, so that positions hold. */
+const PYTHON_NAN = /NaN(?=\s*[,\]}])(?<=[:,[]\s*NaN)/g;
 /** The records of so many lines name the columns. */
 const NAMING_LINES = 1000;
 const READ_ROLES = [...PRICE_ROLES, "volume", ...ADJUSTING_ROLES, "symbol"] as const;
@@ -36,6 +38,10 @@ async function documentTable(bytes: Bytes, encoding: string, options: ReadOption
   const tooLarge = `${name} is over the limit of ${formatCount(LIMITS.documentBytes)} bytes of JSON; save it as JSON Lines, CSV or Parquet`;
   if (bytes.path && bytes.size > LIMITS.documentBytes) throw new InputError(tooLarge);
   const text = new TextDecoder(encoding).decode(await readAll(bytes, LIMITS.documentBytes, tooLarge));
+  if (count(text, "[") + count(text, "{") > LIMITS.jsonLists)
+    throw new InputError(
+      `${name} has more than the limit of ${formatCount(LIMITS.jsonLists)} arrays and objects; save it as JSON Lines, CSV or Parquet`,
+    );
   const value = parsed(withPercentSignsAs(options.percentSignAs, text), (at) => {
     const before = text.slice(0, at);
     return `${name}, line ${before.split("\n").length}, character ${at - before.lastIndexOf("\n")}`;
@@ -103,7 +109,7 @@ async function linesTable(bytes: Bytes, encoding: string, options: ReadOptions):
 /** `place` says where a position in the text is. */
 function parsed(text: string, place: (position: number) => string): Json {
   try {
-    return parse(text, null, (number) => number) as Json;
+    return parse(text.replace(PYTHON_NAN, '"" '), null, (number) => number) as Json;
   } catch (error) {
     const [, problem, position] = /^(.*) at position (\d+)$/s.exec(messageOf(error)) ?? [];
     const cause = error instanceof RangeError ? "it is nested too deeply" : (problem ?? messageOf(error)).slice(0, 80);

@@ -95,7 +95,7 @@ function windowsLines(text: string): number {
   return lines;
 }
 
-function count(text: string, mark: string): number {
+export function count(text: string, mark: string): number {
   let found = 0;
   for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) found++;
   return found;
