@@ -31,7 +31,7 @@ test.for([
   ["sweep named.js --each symbols", "show e"],
   [`walk named.js ${DATA} -p n=5,6 --train 4d --test 3d`],
   [`sweep throws.ts ${DATA}`, `run later.js ${DATA}`],
-  [`data ${EVIL}.csv`, "data cell.csv", `run named.js --${EVIL}`, `${EVIL}`],
+  [`data ${EVIL}.csv`, "data cell.csv", `run named.js ${DATA} --${EVIL}`, `${EVIL}`],
 ])("a name's control characters are not printed (%#)", { tags: ["posix"] }, async (commands) => {
   const cwd = folder(FILES);
   for (const command of commands) {
