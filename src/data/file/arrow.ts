@@ -41,7 +41,10 @@ export async function arrowTable(bytes: Bytes): Promise<Table> {
       unreadType: writerOf(type) ? undefined : Object.entries(Type).find(([, id]) => id === type.typeId)?.[0],
     }),
   );
-  const groups = (children[0]?.data ?? []).map(
+  const batches = children[0]?.data ?? [];
+  if (!children.every(({ data }) => data.every(({ length }, at) => length >= 0 && length === batches[at].length)))
+    throw damaged(name, new Error("its columns differ in length"));
+  const groups = batches.map(
     ({ length }, group): RowGroup => ({
       rows: length,
       decode: (wanted) =>
