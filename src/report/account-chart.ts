@@ -41,8 +41,10 @@ export interface AccountChart {
 
 type Result = Ledger & Pick<RunOutcome, "metrics" | "unit"> & Partial<Pick<RunOutcome, "series">>;
 
-export function sourceLabel(source: string, files: SourceFiles): string {
-  return files.has(source) ? `${source} (${files.get(source)})` : source;
+/** A member has no file of its own there, but has its universe's. */
+export function sourceLabel(source: string, files: SourceFiles, universeFile?: string): string {
+  const file = files.get(source) ?? universeFile;
+  return file ? `${source} (${file})` : source;
 }
 
 /** The setup's window is the account's. Only a run has `series`. */
@@ -91,7 +93,8 @@ export function accountChart(result: Result, setup: Setup, files: SourceFiles): 
     series && !blueprint.portfolio
       ? [...prices, ...others, ...curves]
       : [...curves, ...held.panes, ...prices, ...others];
-  const labels = new Map(paneless.map((source) => [source, sourceLabel(source, files)]));
+  const folder = files.get(blueprint.universe ?? "");
+  const labels = new Map(paneless.map((source) => [source, sourceLabel(source, files, folder)]));
   const { excerpts, notes } = excerptsOf(labels, trades, fills, axis, setup);
   const leftOut = (shown: number, all: number, noun: string): string[] =>
     shown < all ? [`Only the first ${shown} of ${plural(all, noun)} are drawn.`] : [];

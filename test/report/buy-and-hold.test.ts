@@ -57,11 +57,11 @@ test("with money, a summary answers once, and has pips only if a pip was given",
 
 test("with money, no other output or report has price units", async () => {
   const cwd = folder({ "bars.csv": toCsv(data), "all/a.csv": toCsv(data), "all/b.csv": toCsv(pair.b) });
-  const grid = "sma-cross --cash 1000 -p fast=4,8 --workers 1 --report report.html --data";
+  const grid = "sma-cross --cash 1000 -p fast=4,8 --workers 1 --report report.html";
   for (const args of [
-    `sweep ${grid} bars.csv`,
-    `walk ${grid} bars.csv --train 30d --test 12d`,
-    `sweep ${grid} all --each`,
+    `sweep ${grid} --data bars.csv`,
+    `walk ${grid} --data bars.csv --train 30d --test 12d`,
+    `sweep ${grid} --each all`,
   ]) {
     const { stdout, code } = await aura(args, { cwd });
     const { sections } = dataOf(readFileSync(join(cwd, "report.html"), "utf8"));

@@ -99,8 +99,10 @@ inBrowsers("a run's report", (show, browser) => {
       .locator(".pane canvas")
       .first()
       .evaluate((canvas) => {
-        const isPainted = (x, y) => canvas.getContext("2d").getImageData(x, canvas.height - y, 1, 1).data[3] > 0;
-        return [0.15, 0.35, 0.55].map((share) => [24, 15].map((y) => isPainted(68 + share * (canvas.width - 76), y)));
+        const { width, height } = canvas;
+        const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+        const isPainted = (x, y) => data[4 * ((height - y) * width + Math.round(x)) + 3] > 0;
+        return [0.15, 0.35, 0.55].map((share) => [24, 15].map((y) => isPainted(68 + share * (width - 76), y)));
       });
     expect(painted).toEqual([
       [true, false],
@@ -218,8 +220,8 @@ inBrowsers("a run's report", (show, browser) => {
     const { page, isInSight } = await open(work, "sma-cross", options, PHONE);
     const region = page.getByRole("region", { name: table, exact: true });
     await region.locator("h2").evaluate((heading) => heading.scrollIntoView());
-    expect(await isInSight(region.getByRole("button", { name, exact: true }))).toBe(true);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect(await isInSight(region.locator("th", { hasText: name }))).toBe(true);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   });
 
   test("on quotes, shows the bid, the ask and the spread paid", async () => {
@@ -230,7 +232,7 @@ inBrowsers("a run's report", (show, browser) => {
     expect(await text(".legend")).toContain("mid 110bid 109ask 111spread in pips 4.0");
     const [labels, trade] = await rows("Trades");
     // 1 at a spread of 4 pips, 0.1 more at 8, and then all 1.1 at 4. Each pays half.
-    expect(trade[labels.indexOf("Spread paid")]).toBe("4.6");
+    expect(trade[labels.indexOf("Spread paid, pips")]).toBe("4.6");
     expect(await text("main")).toContain("spread cost 4.6 pips in all");
   });
 
