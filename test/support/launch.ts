@@ -25,6 +25,11 @@ export function launchFirefox(isDark = false): Promise<Browser> {
     executablePath: BROWSER_PATHS.firefox,
     // A release build heeds `services.settings.server` only with this.
     env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
-    firefoxUserPrefs: { ...NO_BACKGROUND_NETWORK, "layout.css.prefers-color-scheme.content-override": isDark ? 0 : 1 },
+    firefoxUserPrefs: {
+      ...NO_BACKGROUND_NETWORK,
+      "layout.css.prefers-color-scheme.content-override": isDark ? 0 : 1,
+      // As on a phone, scroll bars take no width.
+      "ui.useOverlayScrollbars": 1,
+    },
   });
 }
