@@ -1,5 +1,5 @@
-import { parse } from "node:path";
 import { type RateFiles, resolveTerms, type Terms, type TradingOptions } from "../broker/terms.js";
+import { stemOf } from "../data/files.js";
 import { isPriceInput, type PriceFile } from "../data/load.js";
 import type { Grid } from "../grid/grid.js";
 import { withAbsolutePaths } from "./rate-files.js";
@@ -30,7 +30,7 @@ export function tradingOptionsOf<T extends TradingOptions & { readonly data?: un
 /** What a broker's schedule may call a source: its symbol, or its file's name. */
 function namesOf(input: unknown): string[] {
   const { path, symbol }: Partial<PriceFile> = typeof input === "string" ? { path: input } : (input ?? {});
-  return [symbol, path && parse(path.replace(/\.(gz|zip)$/i, "")).name].filter((name) => typeof name === "string");
+  return [symbol, path && stemOf(path)].filter((name) => typeof name === "string");
 }
 
 /** For a grid of written blueprints. */

@@ -4,8 +4,7 @@ import type { Broker } from "../broker/broker.js";
 import type { TradeRecord } from "../broker/journal.js";
 import { nameStanding, type Standing, withScript } from "../broker/standing.js";
 import type { Terms } from "../broker/terms.js";
-import { canonicalise } from "../core/scalar.js";
-import { type Metrics, measure, metricsFor, nameMetrics } from "../metrics/metrics.js";
+import { type Metrics, metricsOfFigures } from "../metrics/metrics.js";
 import { overhangOf, type Reach, withOverhang } from "../metrics/overhang.js";
 
 /** The only two labels of a source that a trade can still need. */
@@ -73,11 +72,7 @@ export class LiveAccount {
   }
 
   metrics(): Metrics {
-    const { terms } = this;
-    const names = metricsFor(terms).map((metric) => metric.name);
-    const values = new Float64Array(names.length);
     const overhang = overhangOf([...this.reaches.values()]);
-    measure(withOverhang(this.broker.summarise(), overhang), terms, values, 0);
-    return nameMetrics(names, canonicalise(values));
+    return metricsOfFigures(withOverhang(this.broker.summarise(), overhang), this.terms);
   }
 }

@@ -2,6 +2,7 @@ import { Figure } from "../broker/assembly/protocol.js";
 import type { Terms } from "../broker/terms.js";
 import { paysCarry } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
+import { canonicalise } from "../core/scalar.js";
 import { portable } from "../nodes/math/portable.js";
 import { optionText } from "../options/spelling.js";
 import type { RelativeReturns } from "./relative.js";
@@ -373,6 +374,14 @@ export function measure(
     const value = metrics[i].of(figures, terms.cash, relative);
     into[offset + i] = Number.isFinite(value) ? value : Number.NaN;
   }
+}
+
+/** One account's metrics, by name. */
+export function metricsOfFigures(figures: Figures, terms: Terms, relative?: RelativeReturns): Metrics {
+  const names = metricsFor(terms).map((metric) => metric.name);
+  const row = new Float64Array(names.length);
+  measure(figures, terms, row, 0, relative);
+  return nameMetrics(names, canonicalise(row));
 }
 
 export function nameMetrics(names: readonly string[], row: ArrayLike<number>, offset = 0): Metrics {

@@ -9,7 +9,7 @@ import { Figure } from "../broker/assembly/protocol.js";
 import { summariseHistory } from "../broker/history.js";
 import type { Terms } from "../broker/terms.js";
 import { cellAt, rowsOf } from "../core/table.js";
-import { type Metrics, measure, metricsFor, nameMetrics } from "../metrics/metrics.js";
+import { type Metrics, metricsOfFigures } from "../metrics/metrics.js";
 import { overhangBefore, withOverhang } from "../metrics/overhang.js";
 import { RelativeReturns } from "../metrics/relative.js";
 import type { Stitch } from "./stitch.js";
@@ -46,13 +46,7 @@ export function measureStitch(stitch: Stitch, equity: Equity): Metrics {
   figures[Figure.BuyHoldPips] = figures[Figure.BuyHoldReturn] = Number.NaN;
   withOverhang(figures, overhangBefore(time[time.length - 1] + 1n, traded(setup)));
 
-  const names = metricsFor(terms).map((metric) => metric.name);
-  const row = new Float64Array(names.length);
-  measure(figures, terms, row, 0, money && relativeReturns(terms, days, money, riskFree));
-  return nameMetrics(
-    names,
-    row.map((value) => value + 0),
-  );
+  return metricsOfFigures(figures, terms, money && relativeReturns(terms, days, money, riskFree));
 }
 
 /** What was bought and sold, in the account's money. Closing at the end of a fold counts. */

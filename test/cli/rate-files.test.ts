@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { equalWeight, follow, gt, run, show, strategy, sweep } from "aura-sim";
 import { describe, expect, test } from "vitest";
+import { zstd } from "../data/writers.js";
 import { aura, auraJson, folder } from "../support/cli.js";
 import { reference } from "../support/reference-data.js";
 
@@ -110,13 +111,20 @@ describe("terms", () => {
   const setUp = (terms) => {
     const members = { "all/AAA.csv": csv(CLOSES), "all/BBB.csv": csv(CLOSES) };
     const symbols = `date,symbol,close\n${CLOSES.map((close, i) => `${dates[i]},GBP,${close}\n`).join("")}`;
-    const root = folder({ ...FILES, ...members, "symbols.csv": symbols, "broker/terms.json": JSON.stringify(terms) });
+    const root = folder({
+      ...FILES,
+      ...members,
+      "symbols.csv": symbols,
+      "eurusd.csv.zst": zstd(Buffer.from(csv(CLOSES))),
+      "broker/terms.json": JSON.stringify(terms),
+    });
     return { root, terms: join(root, "broker/terms.json") };
   };
 
   test.each([
     ["bars", { path: "eurusd.csv" }],
     ["EURUSD", { path: "eurusd.csv" }],
+    ["eurusd", { path: "eurusd.csv.zst" }],
     ["gbp", { path: "symbols.csv", symbol: "GBP" }],
   ])("a section is found as %s, and options override it", async (section, file) => {
     const { root, terms } = setUp({ size: 1, fee: 9, [section]: { fee: 2, convert: "../fx.csv" }, other: { fee: 7 } });

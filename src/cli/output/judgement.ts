@@ -44,7 +44,7 @@ function figureLine(
 }
 
 /** Nothing for a record that was made without a bootstrap. */
-export function rangeLines(bootstrap: Bootstrap | undefined, unit: Unit, caveat = ""): string[] {
+function rangeLines(bootstrap: Bootstrap | undefined, unit: Unit, caveat = ""): string[] {
   if (!bootstrap) return [];
   const { sharpe, maxDrawdownPct, maxDrawdownPips } = bootstrap;
   if (!sharpe) return [bootstrap.verdict];

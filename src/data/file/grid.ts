@@ -25,7 +25,7 @@ export interface ShapedGrid {
 }
 
 /** Where the table lies in a grid, if its rows have a time and a number. `lenient` takes any digits for a time. */
-export function shapeOfGrid({ header, length, row }: Grid, lenient: boolean): Shape | undefined {
+function shapeOfGrid({ header, length, row }: Grid, lenient: boolean): Shape | undefined {
   for (const count of [SAMPLE_ROWS, LIMITS.leadingLines]) {
     const rows = Array.from({ length: Math.min(length, count) }, (_, index) => row(index));
     const sample = rows.filter((each) => holdsData(each, lenient)).slice(0, SAMPLE_ROWS);

@@ -11,7 +11,7 @@ const RESERVE_BYTES = 512 << 10;
 
 const reserveIn = (folder: string): string => join(folder, `${DATABASE}-reserve`);
 
-export function freeBytes(folder: string): number {
+function freeBytes(folder: string): number {
   const { bavail, bsize, blocks } = statfsSync(folder);
   // Some file systems give no size.
   return blocks === 0 ? Infinity : bavail * bsize;
