@@ -8,7 +8,7 @@ const HOSTILE = `</script><!--<script>document.title="run"</script><img src="x.p
 const OPTIONS = { data: syntheticBars({ bars: 2000 }), pip: 0.0001, spread: 1, workers: 1 };
 const GRID = { ...OPTIONS, params: { fast: "2..8", slow: "20..50:10", stop: "0,20" } };
 
-inBrowsers("a report", (show) => {
+inBrowsers("a report", (show, browser) => {
   async function open(work, input, options, settings = {}) {
     const { html, result } = await reported(work, input, options);
     const page = await show(html, settings);
@@ -53,7 +53,9 @@ inBrowsers("a report", (show) => {
     await page.mouse.move(x + width / 2, y + 50, { steps: 3 });
     await page.mouse.up();
     expect(await text(".range")).toMatch(/^Bars (49|50)\d to (99\d|1,00\d)$/);
-    await page.locator(".u-over").first().dblclick();
+    const plot = page.locator(".u-over").first();
+    // Over BiDi, Playwright sends a double click as two single ones.
+    await (browser === "firefox" ? plot.dispatchEvent("dblclick") : plot.dblclick());
     expect(await text(".range")).toBe("Bars 1 to 2,000");
     await press("Show trade 1 on the chart");
     expect(await text(".range")).toMatch(/^Bars \d+ to \d{2,3}$/);
