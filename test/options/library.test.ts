@@ -46,6 +46,14 @@ describe("an unknown option is refused", () => {
 
   test("by Pool", () => expect(() => new Pool({ worker: 1 })).toThrow("there is no option worker; write workers"));
 
+  test("by defineNode, and by its inputs and arguments", () => {
+    const { arg, defineNode, input } = library;
+    const spec = { name: "mine", inputs: [], create: () => ({ eval() {} }), lookBack: () => 5 };
+    expect(() => defineNode(spec)).toThrow("there is no node setting lookBack; write lookback");
+    expect(() => input.f64("price", { Optional: true } as never)).toThrow("write optional");
+    expect(() => arg.int("n", { minimum: 1 } as never)).toThrow("use min, max, default");
+  });
+
   test("and a file's option is not taken for a run's", async () => {
     expect(await errorOf(() => run("sma-cross", { data, barLength: "1h" }))).toMatch(/beside its path/);
   });

@@ -1,9 +1,13 @@
 import type { ArgDefinition, ArgValue, BundleInput, Field, StreamInput } from "../../core/definition.js";
+import { refuseUnknownKeys } from "../../core/keys.js";
 import { LIMITS } from "../../core/limits.js";
 import type { ScalarKind } from "../../core/scalar.js";
 
 function stream<K extends ScalarKind>(kind: K): (name: string, options?: { optional?: boolean }) => StreamInput<K> {
-  return (name, options) => ({ name, kind, optional: options?.optional });
+  return (name, options) => {
+    refuseUnknownKeys(options ?? {}, ["optional"], "input setting");
+    return { name, kind, optional: options?.optional };
+  };
 }
 
 /** Declares a node's inputs. Each takes one slot, in order; `bars` takes a slot for each field. */
@@ -27,7 +31,10 @@ interface Declarer<T extends ArgValue> {
 }
 
 function declarer<T extends ArgValue>(base: Omit<ArgDefinition<T>, "name">): Declarer<T> {
-  return ((name: string, settings?: Bounds) => ({ ...base, ...settings, name })) as Declarer<T>;
+  return ((name: string, settings?: Bounds) => {
+    refuseUnknownKeys(settings ?? {}, ["min", "max", "default"], "argument setting");
+    return { ...base, ...settings, name };
+  }) as Declarer<T>;
 }
 
 /** Declares a node's arguments, which are fixed for a run. */

@@ -1,9 +1,13 @@
 import { fileURLToPath } from "node:url";
 import type { NodeDefinition } from "../../core/definition.js";
 import { InputError } from "../../core/errors.js";
+import { refuseUnknownKeys } from "../../core/keys.js";
 import { define } from "./define.js";
 
 const NAME = /^[A-Za-z_][\w-]{0,63}$/;
+const SETTINGS = ["name", "summary", "inputs", "args", "output", "firing", "sparse", "lookback", "warmup", "create"];
+/** A node may start from another's definition, which has these too. */
+const INHERITED = ["origin", "startsLate", "rare", "readsOrder", "clocked", "across", "lower"];
 
 type Caller = (...args: never[]) => unknown;
 
@@ -17,6 +21,7 @@ export const defineNode: typeof define = (spec) => {
   if (typeof spec?.name !== "string" || !NAME.test(spec.name)) {
     throw new InputError('defineNode needs a name made of letters, digits, "_" and "-"');
   }
+  refuseUnknownKeys(spec, [...SETTINGS, ...INHERITED], "node setting", `use ${SETTINGS.join(", ")}`);
   if (!Array.isArray(spec.inputs) || spec.inputs.some((declared) => typeof declared?.name !== "string")) {
     throw new InputError(`node ${spec.name}: inputs must be a list such as [input.f64("price")]`);
   }

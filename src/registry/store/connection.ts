@@ -197,5 +197,6 @@ function createFolder(folder: string): void {
   mkdirSync(folder, { recursive: true });
   // It names the store's own files, since the folder may hold a user's too.
   const ignore = join(folder, ".gitignore");
-  if (!existsSync(ignore)) writeFileSync(ignore, `/${DATABASE}*\n/.gitignore\n`);
+  // A full disk leaves it empty.
+  if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, `/${DATABASE}*\n/.gitignore\n`);
 }
