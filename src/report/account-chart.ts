@@ -11,7 +11,7 @@ import { showsPips } from "../metrics/units.js";
 import { buyAndHoldLine } from "./buy-and-hold.js";
 import { drawdownList } from "./drawdowns.js";
 import { benchmarkLines, equityLines, equityPanes } from "./equity.js";
-import { excerptsOf, MOST_EXCERPT_POINTS } from "./excerpts.js";
+import { excerptsOf } from "./excerpts.js";
 import type { Ledger } from "./holdings.js";
 import type { Section, Timeline } from "./model.js";
 import { PORTFOLIO_LINES, portfolioParts } from "./portfolio.js";
@@ -69,11 +69,7 @@ export function accountChart(result: Result, setup: Setup, files: SourceFiles): 
     (sum, source) => sum + NUMBERS[(data.get(source) as Prices).kind],
     NUMBERS.chart + NUMBERS.line * lines,
   );
-  const axis = new TimeAxis(
-    equity,
-    data,
-    (MOST.numbers - (paneless.length > 0 ? 2 * MOST_EXCERPT_POINTS : 0)) / perBucket,
-  );
+  const axis = new TimeAxis(equity, data, MOST.numbers / (paneless.length > 0 ? 2 : 1) / perBucket);
 
   // A run's own series tell apart the quotes that share a time, but have only the first source's rows.
   const positionIn = (source: string) =>
@@ -95,7 +91,7 @@ export function accountChart(result: Result, setup: Setup, files: SourceFiles): 
       : [...curves, ...held.panes, ...prices, ...others];
   const folder = files.get(blueprint.universe ?? "");
   const labels = new Map(paneless.map((source) => [source, sourceLabel(source, files, folder)]));
-  const { excerpts, notes } = excerptsOf(labels, trades, fills, axis, setup);
+  const { excerpts, notes } = excerptsOf(labels, trades, fills, axis, setup, MOST.numbers - axis.buckets * perBucket);
   const leftOut = (shown: number, all: number, noun: string): string[] =>
     shown < all ? [`Only the first ${shown} of ${plural(all, noun)} are drawn.`] : [];
   return {

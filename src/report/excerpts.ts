@@ -7,16 +7,17 @@ import { type FillsBySource, positionAtBars } from "./positions.js";
 import { marksOf } from "./price-panes.js";
 import type { TimeAxis } from "./time-axis.js";
 
-/** Each is a price and a position. They take 2.2 MB of the file. */
-export const MOST_EXCERPT_POINTS = 100_000;
-
-/** The closes of sources that have no pane, from just before their first listed trade to just after their last. */
+/**
+ * The closes of sources that have no pane, from just before their first listed trade to just after their last. They
+ * take at most `room` numbers: if that is too few, their positions go, and then some of the closes.
+ */
 export function excerptsOf(
   sources: ReadonlyMap<string, string>,
   trades: readonly Trade[],
   fills: FillsBySource,
   axis: TimeAxis,
   { data }: Setup,
+  room: number,
 ): { excerpts: Excerpt[]; notes: string[] } {
   const stretches = Array.from(sources, ([source, label]) => {
     const marks = marksOf(axis, source, trades);
@@ -28,7 +29,8 @@ export function excerptsOf(
     }
     return { source, label, marks, first: Math.max(0, first), end: Math.min(axis.buckets, last + 1) };
   });
-  const stride = Math.ceil(stretches.reduce((sum, { first, end }) => sum + end - first, 0) / MOST_EXCERPT_POINTS);
+  const points = stretches.reduce((sum, { first, end }) => sum + end - first, 0);
+  const [stride, hasPositions] = [Math.ceil(points / room), 2 * points <= room];
   const excerpts = stretches.map(({ source, label, marks, first, end }) => {
     const cut = (time: BigInt64Array, close: Float64Array): Float64Array =>
       axis
@@ -37,15 +39,10 @@ export function excerptsOf(
         .filter((_, i) => i % stride === 0);
     const { time, columns } = data.get(source) as Prices;
     const close = cut(time, (columns.close ?? columns.mid) as Float64Array);
-    return {
-      label,
-      marks,
-      first,
-      stride,
-      close,
-      position: cut(axis.labels, positionAtBars(fills.get(source) ?? [], axis)),
-    };
+    const position = hasPositions ? cut(axis.labels, positionAtBars(fills.get(source) ?? [], axis)) : undefined;
+    return { label, marks, first, stride, close, position };
   });
-  const thinned = stride > 1 ? ` Thinned: they have one close in ${formatCount(stride * axis.step)}.` : "";
+  const closes = stride > 1 ? `, and one close in ${formatCount(stride * axis.step)}` : "";
+  const thinned = hasPositions ? "" : ` Thinned: they have no position${closes}.`;
   return { excerpts, notes: excerpts.length > 0 ? [`Pick a trade to see the prices of its source.${thinned}`] : [] };
 }

@@ -129,7 +129,7 @@ export interface Excerpt {
   readonly first: number;
   readonly stride: number;
   readonly close: Float64Array;
-  readonly position: Float64Array;
+  readonly position?: Float64Array;
 }
 
 /** How many buckets are shown on each side of a picked stretch of this many. */

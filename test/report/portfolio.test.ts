@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { run, sweep, walk } from "aura-sim";
+import { run, sweep, syntheticBars, walk } from "aura-sim";
 import { expect, test } from "vitest";
 import { aura, folder } from "../support/cli.js";
 import { PORTFOLIO, rotation } from "./portfolio.js";
@@ -46,4 +46,19 @@ test("a portfolio's summary leads with money, and its series leave out members t
   const [header] = readFileSync(join(cwd, "series.csv"), "utf8").split("\n");
   expect(header.split(",")).toHaveLength(15);
   expect(header).not.toContain("FALLING");
+});
+
+test("members' prices are thinned to fit, and each close that is kept stays on its own bar", async () => {
+  const members = Array.from({ length: 40 }, (_, seed) => [
+    `M${seed}`,
+    syntheticBars({ bars: 12_000, barLength: "1d", seed }),
+  ]);
+  const stocks = Object.fromEntries(members);
+  const { html, report } = await reported(run, rotation, { data: { stocks } });
+  const { body, notes } = sectionOf(report, "timeline");
+  expect(html.length).toBeLessThan(10_000_000);
+  expect(notes.at(-1)).toContain("no position, and one close in 2");
+  expect(body.excerpts).toHaveLength(40);
+  for (const { label, first, stride, close } of body.excerpts)
+    expect(close[100]).toBe(stocks[label].columns.close[first + 100 * stride]);
 });

@@ -88,6 +88,7 @@ export class Legend {
 }
 
 function positionText({ close, low = close, high = close }: Series, point: number): string {
+  // An excerpt has no position outside its stretch.
   if (Number.isNaN(close[point])) return format(null, "measured");
   return sideOf(close[point]) + (low[point] < high[point] ? ` (${sideOf(low[point])} to ${sideOf(high[point])})` : "");
 }

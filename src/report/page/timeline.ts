@@ -196,5 +196,5 @@ function paneOf({ label, marks, first, stride, close, position }: Excerpt, bucke
     close: new Float64Array(buckets).map((_, bucket) => values[(bucket - first) / stride] ?? Number.NaN),
   });
   const lines = [{ name: "close", style: "price", series: spread(close) }] as const;
-  return { label, format: "price", tall: true, lines, marks, position: spread(position) };
+  return { label, format: "price", tall: true, lines, marks, position: position && spread(position) };
 }
