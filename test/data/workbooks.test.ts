@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { read } from "./read.js";
+import { aura, folder } from "../support/cli.js";
+import { daily, read } from "./read.js";
 import { serial, xlsx } from "./writers.js";
 
 const MARCH_25 = 45_376;
@@ -67,6 +68,20 @@ test("several sheets of prices need a choice", async () => {
   const workbook = xlsx({ AAA: sheet(2), BBB: sheet(1.125) });
   await expect(read(workbook)).rejects.toThrow(/several tables .*"AAA", "BBB".*table/);
   expect((await read(workbook, { table: "bbb" })).rows).toEqual(ROWS);
+});
+
+test("a sheet's rate of 0.05 may show as 5%, whatever its column is named", async () => {
+  const cwd = folder({
+    "p.csv": daily("close", 1, 2),
+    "r.xlsx": xlsx({
+      A: [
+        ["Date", "Rate (%)"],
+        [serial(45_000), 0.05],
+      ],
+    }),
+  });
+  const { stderr } = await aura("run sma-cross --data p.csv --cash 100 --interest r.xlsx", { cwd });
+  expect(stderr).toContain("may be percent or fractions");
 });
 
 const altered = xlsx({ Prices: sheet(1.125) }, { level: 0 });
