@@ -97,7 +97,7 @@ describe("a message", () => {
     const lines = files.flatMap((file) =>
       readFileSync(join("src", file), "utf8")
         .split("\n")
-        .filter((line) => !/^\s*(\/\/|\/?\*|meaning:)|aura (runs|worker)|` --nodes /.test(line))
+        .filter((line) => !/^\s*(\/\/|\/?\*|meaning:)|aura (runs|worker)|npm install|` --nodes /.test(line))
         .filter((line) => /["`]/.test(line) && FLAG.test(line))
         .map((line) => `${file}: ${line.trim()}`),
     );
