@@ -63,6 +63,8 @@ ${table(["What", "At most"], sizes)}
 ## Strategy files
 
 - A strategy file, and what it imports, cannot use top-level \`await\`: it is loaded as CommonJS, which starts sooner.
+- The \`tsconfig.json\` nearest to a strategy file gives its \`paths\`. One that cannot be read counts as none.
+- Each edit of a module keeps its compiled text, but not its data, in memory until the process ends.
 - Define your own nodes at the top level of a module, and not in the program that starts the sweep. Workers find a node
   by loading its module again.
 - [Operators](writing-strategies.md#operators) work on streams only in a file that Aura loads, and in its local imports.

@@ -59,7 +59,7 @@ ${metricTable(metrics.filter((metric) => metric.needs === "benchmark"))}
 
 - An undefined metric is null, and an empty cell in CSV. Examples are \`sharpe\` with no trades, any yearly figure on one day of data, and
   \`profitFactor\` with no losing trade.
-- \`--rank\` defaults to \`sharpe\` and puts the better end first. A tie goes to the earlier set in grid order.
+- \`--rank\` defaults to \`sharpe\` and puts the better end first. A tie goes to the earlier set.
 - A ratio is undefined when the risk under it is 0. Sets that gained and have no \`sharpe\`, \`sortino\`, \`calmar\` or
   \`profitFactor\` rank first by that ratio, in order of \`returnPct\`, or of \`netPips\` without \`--cash\`.
 - Any other null ranks last, then a ruined account, and then a set with no trades, whatever its value.
