@@ -97,7 +97,7 @@ describe("a run", () => {
     const table = new TableBuilder(tradeSchema(true, false));
     table.push(trades[0]);
     const axis = { times: { millis: Number }, barAt: Number };
-    const { notes } = tradeList(table.table(), [0], axis, { unit: "price", cash: 1000 });
+    const { notes } = tradeList(table.table(), [0], axis, { unit: "price", cash: 1000 }, { withPips: false });
     expect(trades[0].reason).toBe("margin");
     expect(notes).toEqual([expect.stringContaining("margin call")]);
   });

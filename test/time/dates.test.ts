@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { blueprint, dayOfWeek, follow, gt, resample, run, strategy, sweep, timeOfDay, vwap, walk } from "aura-sim";
 import { describe, expect, test } from "vitest";
 import { redisServer, worker } from "../farm/cluster/support.js";
-import { columnOf, reported, sectionOf } from "../report/read.js";
+import { columnOf, reported } from "../report/read.js";
 import { aura, auraJson, folder } from "../support/cli.js";
 import { collect } from "../support/random-markets.js";
 
@@ -115,8 +115,12 @@ describe("a bar of a day or more keeps its written date", () => {
     });
     const foldsOf = ({ result }) => result.folds.map((fold) => [fold.testFrom.slice(0, 16), fold.metrics]);
     expect(foldsOf(zonedWalk)).toEqual(foldsOf(bareWalk));
-    expect(zonedWalk.report.sections).toEqual(bareWalk.report.sections);
-    expect(columnOf(sectionOf(zonedWalk.report, "table"), "Test from")[0]).toBe(Date.parse("2024-02-01"));
+    // A fold's command must name the instant, and so has the zone's offset.
+    const inUtc = ({ report }) =>
+      JSON.stringify(report.sections).replace(/(--(?:from|to) [\dT:.-]+)[+-]\d\d:\d\d/g, "$1Z");
+    expect(inUtc(zonedWalk)).toBe(inUtc(bareWalk));
+    const folds = zonedWalk.report.sections.find(({ heading }) => heading === "Folds");
+    expect(columnOf(folds, "Test from")[0]).toBe(Date.parse("2024-02-01"));
   });
 
   test.each(Object.entries(OFFSETS))("in a live feed from %s", async (_, offset) => {
