@@ -17,6 +17,8 @@ import { type Outcome, type Request, requestOf, withOldDefaults } from "./reques
 export interface Origin extends CommandLine {
   /** The prices, in a few words. */
   readonly prices: string;
+  /** In place of the notes under a picked set's command. */
+  readonly runNotes?: readonly string[];
 }
 
 /** The same work, which ends by making its report. */
@@ -80,7 +82,7 @@ function page(
   content: Content,
   origin = originOf(kind, request),
 ): string {
-  const { prices, command, commandNotes } = origin;
+  const { prices, command, commandNotes, runNotes } = origin;
   const files = fileNames(request);
   const sources = Object.entries(request.data).map(
     ([name, { rows, first, last, hash }]) =>
@@ -97,7 +99,7 @@ function page(
     digest,
     command,
     commandNotes,
-    run: kind === "run" ? undefined : runCommand(request),
+    run: kind === "run" ? undefined : { ...runCommand(request), ...(runNotes && { notes: runNotes }) },
     provenance: [...sources, ["Made with", `Aura ${request.versions.aura}. Times are UTC.`]],
   });
 }

@@ -14,6 +14,7 @@ const ORIGIN = {
   prices: "Synthetic prices",
   command: "aura demo",
   commandNotes: ["The prices are a seeded random walk, not a real market."],
+  runNotes: ["The demo's prices are in no file, so put a file of your own for FILE."],
 };
 
 export function demoCommand(program: Command): void {
