@@ -114,6 +114,7 @@ export class SweepReport {
             `A cross marks ruin: of every set there${isWhole ? ", or of half or more for a median" : ""}. Ruined sets' ratios are not shown.`,
           ]
         : []),
+      ...(search && isWhole ? ["A search tries most sets near the best, which flatters a median."] : []),
     ];
     const onlyBest = [
       "A value is the best over any parameters that are not on an axis, and may be far above their median.",

@@ -21,7 +21,7 @@ test.each(["sharpe", "maxDrawdownPips"])("a search's report follows the best %s 
   expect(x.values).toEqual(values.map((_, set) => set + 1));
   expect(lines[0].values).toEqual(values.map((_, set) => best(...values.subarray(0, set + 1))));
   expect(made.subtitle[0]).toContain("200 sets tried by a search");
-  expect(sectionOf(made, "heat").notes[0]).toContain("no set there was tried");
+  expect(sectionOf(made, "heat").notes[0]).toMatch(/no set there was tried.*flatters a median/);
   const again = dataOf(await report(result.id, { store, data: OPTIONS.data }));
   for (const type of ["plot", "shares"]) expect(sectionOf(again, type)).toEqual(sectionOf(made, type));
 });
