@@ -13,6 +13,8 @@ export default async function garbage({ scale }: Context): Promise<void> {
   );
   const worst = Object.entries(report).map(([name, bytes]) => ({ name, bytes: Math.max(...Object.values(bytes)) }));
   const allocating = worst.filter(({ bytes }) => bytes > SLACK);
-  console.log(`\n${allocating.length} of ${worst.length} standard nodes allocate in a step of the per-cycle Sim.`);
+  console.log(
+    `\n${allocating.length} of ${worst.length} standard nodes of one source allocate in a step of the per-cycle Sim.`,
+  );
   for (const { name, bytes } of allocating) console.log(`${name}: ${bytes} bytes`);
 }

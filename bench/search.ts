@@ -37,7 +37,7 @@ export default async function search({ scale }: Context): Promise<void> {
   const seeds = Array.from({ length: scale(20, 1) }, (_, i) => i + 1);
   try {
     const rows: string[][] = [];
-    for (const { strategy: name, file, ...terms } of GRIDS.slice(0, scale(GRIDS.length, 1))) {
+    for (const { strategy: name, file, ...terms } of GRIDS) {
       const strategy = name.endsWith(".ts") ? inProject(name) : name;
       const options = { ...terms, pool, data: await aura.loadPrices(reference(`data/${file}.csv`)) };
       const all = await aura.sweep(strategy, { ...options, sample: scale(undefined, 20_000) });

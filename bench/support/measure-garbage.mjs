@@ -63,8 +63,11 @@ function bytesPerStep(wired) {
   return Math.round(bytes / STEPS);
 }
 
+// A node that looks across members cannot be wired without a universe.
 const definitions = new Map(
-  Object.entries(aura).flatMap(([name, { definition }]) => (definition ? [[name, definition]] : [])),
+  Object.entries(aura).flatMap(([name, { definition }]) =>
+    definition && !definition.across ? [[name, definition]] : [],
+  ),
 );
 const names = process.argv.length > 2 ? process.argv.slice(2) : definitions.keys();
 const report = {};
