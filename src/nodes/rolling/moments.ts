@@ -13,6 +13,9 @@ import { endOfEstimate, estimateRun } from "./run-estimate.js";
 import { mostTicks } from "./ticks.js";
 import { UNIT } from "./variable.js";
 
+/** Carries a figure to `ctx`. The step uses up what V8 will inline, so an argument would be boxed. */
+const figure = new Float64Array(1);
+
 class Moments implements Behaviour {
   private silent: number;
   /** The slot of y, which is that of x for a series with itself. Its lead is the output after that. */
@@ -25,7 +28,8 @@ class Moments implements Behaviour {
 
   eval(ctx: Ctx): void {
     const { moment, ySlot } = this;
-    for (let slot = 0; slot <= ySlot; slot++) (slot === 0 ? moment.x : moment.y).entering = ctx.f64(slot);
+    moment.x.entering = ctx.column(0).newest;
+    moment.y.entering = ctx.column(ySlot).newest;
     moment.advance();
     if (this.silent > 0) this.silent--;
     else this.report(ctx);
@@ -33,9 +37,9 @@ class Moments implements Behaviour {
 
   private report(ctx: Ctx): void {
     const { moment } = this;
-    // One call of `emit`, which V8 inlines: it would box the values for three.
     for (let output = 0; output < this.ySlot + 2; output++) {
-      ctx.emit(output === 0 ? moment.value : output === 1 ? moment.x.lead : moment.y.lead, output);
+      figure[0] = output === 0 ? moment.value : output === 1 ? moment.x.lead : moment.y.lead;
+      ctx.emitFirst(figure, output);
     }
   }
 
