@@ -62,7 +62,7 @@ ${metricTable(metrics.filter((metric) => metric.needs === "benchmark"))}
 - \`--rank\` defaults to \`sharpe\` and puts the better end first. A tie goes to the earlier set.
 - A ratio is undefined when the risk under it is 0. Sets that gained and have no \`sharpe\`, \`sortino\`, \`calmar\` or
   \`profitFactor\` rank first by that ratio, in order of \`returnPct\`, or of \`netPips\` without \`--cash\`.
-- Any other null ranks last, then a ruined account, and then a set with no trades, whatever its value.
+- Any other null ranks last, then a set with no trades, and then a ruined account, whatever its value.
   [Expressions](search.md#objectives-and-constraints) rank in the same order.
 - A set that failed, or does not meet \`--min-trades\` and \`--where\`, is not ranked.
 `;

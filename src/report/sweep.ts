@@ -90,6 +90,7 @@ export class SweepReport {
       return none("No set made a trade. Check that the prices are long enough to warm the indicators up.");
     if (!this.hasWinner && this.kept.objective.hasConditions)
       return none("No set that trades meets the ranking's conditions.");
+    if (best && !this.hasWinner) return none("Every set that traded was ruined.");
     if (!best) return none(`No set has the ${plural(this.options.minTrades ?? 0, "trade")} that the ranking asks for.`);
     const unscored = ["unscored", "ruined"].includes(standingOf(best, rank));
     const heading = `${unscored ? `Ranked first, with no ${columnName(rank)}` : "The winner"}: ${describeParams(best.params)}`;

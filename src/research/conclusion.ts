@@ -127,7 +127,8 @@ function ledBy<Summary extends object>(conclusion: Conclusion, summary: Summary)
 function winnerOf({ top: [first], sets, failed }: SweepEvidence): Metrics | string {
   if (failed === sets) return "Every set failed.";
   if (!first) return "No set qualifies for the ranking.";
-  return first.metrics.trades ? first.metrics : "No set in the ranking made a trade.";
+  if (first.metrics.trades) return first.metrics;
+  return `No set in the ranking made a trade${first.metrics.ruined === undefined ? "" : " without being ruined"}.`;
 }
 
 function deflationTest(deflation: Deflation | undefined): Case["test"] {

@@ -7,7 +7,7 @@ import { guardPrices } from "../search/audit.js";
 import type { Checkpoint } from "../search/coordinator.js";
 import type { Row } from "../search/rows.js";
 import type { Search } from "../search/search.js";
-import { metricNamed, standingOf } from "../search/standing.js";
+import { metricNamed, standingOf, whyIdleLeads } from "../search/standing.js";
 import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "../search/sweep.js";
 import { type Bounds, labelsWithin, tradedPrices } from "./folds.js";
 import { passesOf, SharedTraining, TrainingWindow } from "./shared-training.js";
@@ -124,6 +124,6 @@ function choose({ top: [first], rank }: SweepOutcome, days: number): Row | strin
   const tooShort = days < 2 && metric !== undefined && rank !== "profitFactor";
   if (standing === "scored" || (standing === "unbounded" && !tooShort)) return first;
   return standing === "idle" && !(metric && first.metrics[metric.name] === null)
-    ? "no set trades in the training window"
+    ? `${whyIdleLeads(first.metrics)} in the training window`
     : `no set has a ${metric ? rank : "score"} in the training window`;
 }

@@ -20,7 +20,7 @@ interface Entry extends Place {
 
 /**
  * Keeps the best of the rows that it is shown in order. First come the sets with an infinite score, by their gain,
- * then those with a score, those with none, the ruined, and those that never traded. A tie goes to the earlier set.
+ * then those with a score, those with none, those that never traded, and the ruined. A tie goes to the earlier set.
  */
 export class Ranking {
   readonly objective: Objective;
@@ -63,7 +63,7 @@ export class Ranking {
       if (key === -Infinity) tie = -objective.gain(cells, at);
       else if (Number.isNaN(key)) {
         key = Infinity;
-        tie = !objective.hasTraded(cells, at) ? 2 : objective.isRuined(cells, at) ? 1 : 0;
+        tie = objective.isRuined(cells, at) ? 2 : objective.hasTraded(cells, at) ? 0 : 1;
       }
       const { cutoff } = this;
       if (key > cutoff.key || (key === cutoff.key && tie >= cutoff.tie)) continue;

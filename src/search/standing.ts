@@ -10,7 +10,7 @@ export interface RankedRow extends Row {
 }
 
 /** The groups of a ranking, best first. */
-export type Standing = "unbounded" | "scored" | "unscored" | "ruined" | "idle";
+export type Standing = "unbounded" | "scored" | "unscored" | "idle" | "ruined";
 
 /** The metric that a ranking's name stands for. There is none for an expression or a function. */
 export function metricNamed(rank: string): Metric<MetricName> | undefined {
@@ -40,6 +40,11 @@ export function comparable({ unit, needs }: Metric, value: number, gain: number)
 /** A metric of a result as it is ranked: NaN if it has none. */
 export function comparableIn(metrics: Partial<Metrics>, metric: Metric<MetricName>): number {
   return comparable(metric, metrics[metric.name] ?? Number.NaN, metrics[gainMetric(Object.keys(metrics))] ?? 0);
+}
+
+/** What it says of the others that a set with no trades ranks first: only ruin is worse. */
+export function whyIdleLeads({ ruined }: Metrics): string {
+  return ruined === undefined ? "no set trades" : "no set trades without being ruined";
 }
 
 /** Which group a ranked row is in, from what a record keeps of it. */

@@ -72,8 +72,10 @@ describe("a sweep", () => {
   });
 
   test("never prefers a ruined account, whatever its ratio", async () => {
-    const { params } = await best([100, 100, 200, 400, 800, 40], "-p base=0,2 --cash 1000");
-    expect(params.base).toBe(0);
+    const { args, cwd } = sweep([100, 100, 200, 400, 800, 40], "-p base=0,2 --cash 1000");
+    const { top, best, conclusion } = await auraJson(args, { cwd });
+    expect(top.map(({ params }) => params.base)).toEqual([0, 2]);
+    expect([best, conclusion.verdict]).toEqual([null, expect.stringContaining("without being ruined")]);
   });
 
   test("fails only the set whose target is infinite", async () => {

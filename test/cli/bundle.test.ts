@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.js";
 
-test("the command requires no ES module, which Node 21 and early 22 cannot do", () => {
+test("the command requires no ES module, which Node cannot always do", () => {
   const calls = new Set(readFileSync(join(ROOT, "dist/command.cjs"), "utf8").match(/\brequire\("[^"]+"\)/g));
   expect(calls).toContain('require("commander")');
   const args = ["--no-experimental-require-module", "--input-type=commonjs", "-e", [...calls].join(";")];

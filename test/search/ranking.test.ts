@@ -61,6 +61,6 @@ test("an undefined ratio ranks first, by gain, if the set gained and was not rui
     const ranking = new Ranking(withMoney, { rank: "sortino", top });
     for (const [first, row] of rows.entries())
       ranking.add(new Rows(withMoney, first, Float64Array.from(row), new Map()));
-    expect(ranking.top.map((row) => row.index)).toEqual([5, 7, 3, 4, 2, 1, 6, 0].slice(0, top));
+    expect(ranking.top.map((row) => row.index)).toEqual([5, 7, 3, 4, 2, 1, 0, 6].slice(0, top));
   }
 });

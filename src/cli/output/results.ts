@@ -3,7 +3,7 @@ import { formatMetric } from "../../metrics/format.js";
 import { METRICS, type MetricName, type Metrics } from "../../metrics/metrics.js";
 import { kindAmong, showsMetric, showsPips, type Unit, unitName, unitNotes } from "../../metrics/units.js";
 import { versusHoldingLines } from "../../metrics/versus-holding.js";
-import { columnName, metricNamed, type RankedRow, standingOf } from "../../search/standing.js";
+import { columnName, metricNamed, type RankedRow, standingOf, whyIdleLeads } from "../../search/standing.js";
 import { table } from "./terminal.js";
 
 /** An objective has no unit to say how many decimals matter. */
@@ -85,7 +85,7 @@ function orderNote(first: RankedRow, rank: string): string[] {
     scored: undefined,
     unscored: `No set has a ${metric ? rank : "score"}, so this is only the grid's order.`,
     ruined: "Every set that trades is ruined, so this is only the grid's order.",
-    idle: "No set trades, so there is no winner, and this is only the grid's order.",
+    idle: `There is no winner, since ${whyIdleLeads(first.metrics)}. This is only the grid's order.`,
   }[standingOf(first, rank)];
   return note ? ["", note] : [];
 }

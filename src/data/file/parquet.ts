@@ -1,12 +1,4 @@
-import {
-  type AsyncBuffer,
-  asyncBufferFromFile,
-  type FileMetaData,
-  parquetMetadataAsync,
-  parquetRead,
-  parquetSchema,
-  type SchemaElement,
-} from "hyparquet";
+import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
 import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import type { ReadOptions } from "../options.js";
@@ -20,6 +12,7 @@ import type { Table } from "./table.js";
 const BUILT_IN_CODECS = ["UNCOMPRESSED", "SNAPPY"];
 
 export async function parquetTable(bytes: Bytes, { edition }: ReadOptions): Promise<Table> {
+  const { asyncBufferFromFile, parquetMetadataAsync, parquetSchema } = await import("hyparquet");
   const { name, path } = bytes;
   const file = path ? await asyncBufferFromFile(path) : (new Uint8Array(await readAll(bytes)).buffer as ArrayBuffer);
   let metadata: FileMetaData;
@@ -52,6 +45,7 @@ export async function parquetTable(bytes: Bytes, { edition }: ReadOptions): Prom
 }
 
 async function groupsOf(file: AsyncBuffer, metadata: FileMetaData, schema: SchemaElement[]): Promise<RowGroup[]> {
+  const { parquetRead } = await import("hyparquet");
   const codecs = metadata.row_groups.flatMap((group) => group.columns.map((chunk) => chunk.meta_data?.codec ?? ""));
   const { compressors } = codecs.every((codec) => BUILT_IN_CODECS.includes(codec))
     ? { compressors: undefined }

@@ -1,4 +1,4 @@
-import { ZSTDDecoder } from "zstddec/stream";
+import type { ZSTDDecoder } from "zstddec/stream";
 import { type Bytes, unpacked } from "./bytes.js";
 
 const INPUT_BYTES = 1 << 16;
@@ -6,7 +6,7 @@ const INPUT_BYTES = 1 << 16;
 const MOST_IDLE_STEPS = INPUT_BYTES;
 
 export async function zstdDecoder(): Promise<ZSTDDecoder> {
-  const decoder = new ZSTDDecoder();
+  const decoder = new (await import("zstddec/stream")).ZSTDDecoder();
   await decoder.init();
   return decoder;
 }
