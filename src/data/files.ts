@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { InputError } from "../core/errors.js";
+import { plural } from "../core/limits.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -29,6 +30,15 @@ export function expand(path: string): string[] {
   throw new InputError(
     `the folder ${path} holds no price files; name a file, or a glob such as "${join(path, "**/*.csv")}"`,
   );
+}
+
+/** What there is to say of the JSON and xlsx files that a folder holds and does not give. */
+export function leftOutOf(path: string | undefined): string[] {
+  if (path === undefined || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const files = kindIn(path) === TABLE_FILE ? filesIn(path, DOCUMENT_FILE).sort() : [];
+  if (files.length === 0) return [];
+  const count = plural(files.length, "JSON or xlsx file");
+  return [`${count} left out (first ${basename(files[0])}), which a glob such as "${join(path, "*")}" would take`];
 }
 
 function kindIn(folder: string): RegExp {

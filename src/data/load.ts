@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.js";
 import type { Prices } from "../core/prices.js";
 import { checkOptions } from "../options/check.js";
 import { type PriceArrays, pricesFromArrays } from "./columns.js";
+import { leftOutOf } from "./files.js";
 import type { LoadOptions, ReadOptions, SourceOptions } from "./options.js";
 import { type ReadResult, readPrices } from "./read.js";
 import { Oddities } from "./rows/oddities.js";
@@ -34,9 +35,9 @@ export async function loadPrices(input: PriceInput, options: LoadOptions = {}): 
 /** The same, with the columns that a strategy reads. */
 export async function loadSource(input: PriceInput, options: SourceOptions): Promise<Prices> {
   const { prices, oddities } = await loadQuietly(input, options);
-  const found = oddities.list();
-  const name = typeof input === "string" ? input : "path" in input ? input.path : "data";
-  if (found.length > 0) await options.onNote?.(`${name}: ${found.join("; ")}`);
+  const path = typeof input === "string" ? input : "path" in input ? input.path : undefined;
+  const found = [...leftOutOf(path), ...oddities.list()];
+  if (found.length > 0) await options.onNote?.(`${path ?? "data"}: ${found.join("; ")}`);
   return prices;
 }
 

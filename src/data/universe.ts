@@ -3,7 +3,7 @@ import { plural } from "../core/limits.js";
 import type { Prices } from "../core/prices.js";
 import { optionText } from "../options/spelling.js";
 import { spanNanos } from "../time/units.js";
-import { expand } from "./files.js";
+import { expand, leftOutOf } from "./files.js";
 import { isPriceInput, loadQuietly, type PriceFile, type PriceInput } from "./load.js";
 import { readFolder } from "./members/folder.js";
 import { asProblem, checkMemberCount, type Member, type Members } from "./members/member.js";
@@ -30,7 +30,7 @@ export async function loadUniverse(input: UniverseInput, options: SourceOptions)
     prices.set(name, member.prices);
     for (const [kind, { count }] of member.oddities) oddities.add(kind, () => name, count);
   }
-  const found = oddities.list();
+  const found = [...leftOutOf(file?.path), ...oddities.list()];
   if (found.length > 0) await options.onNote?.(`${origin}, ${plural(prices.size, "member")}: ${found.join("; ")}`);
   return prices;
 }

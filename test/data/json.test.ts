@@ -93,7 +93,10 @@ test("other tables need a choice", async () => {
 
 test("a folder gives its JSON only if it has no other prices", async () => {
   expect((await read({ "a.json": json([records[0]]), "b.json": json([records[1]]) })).rows).toEqual(ROWS);
-  expect((await read({ "a.jsonl": jsonLines(records), "metadata.json": "{}" })).rows).toEqual(ROWS);
+  expect(await read({ "a.jsonl": jsonLines(records), "metadata.json": "{}" })).toMatchObject({
+    rows: ROWS,
+    notes: [expect.stringContaining("1 JSON or xlsx file left out (first metadata.json)")],
+  });
 });
 
 test("a header in brackets is no JSON", async () => {
