@@ -104,14 +104,14 @@ class Audit {
       callee: (callee: unknown) => callee && this.wrap(callee),
       method: (self: Record<string, unknown> | undefined, key: string) => self?.[key] && this.wrap(self[key], self),
     };
-    // A method's source, `build(a) { ... }`, parses only inside an object.
-    for (const script of [`return (${source})`, `return Object.values({${source}})[0]`]) {
+    // A method's or a getter's source, `build(a) { ... }`, parses only inside an object.
+    for (const script of [`return (${source})`, `return {${source}}`]) {
       try {
         if (/\bsuper\b/.test(source) && !/^class\b/.test(source)) break;
         const { code } = rewrite(script, { runtime: RUNTIME, calls: true });
         const make = new Function(RUNTIME, `with (arguments[1]) return function () { "use strict"; ${code} }()`);
         this.mayDropCondition ||= mayDropCondition;
-        return Object.assign(make(hooks, variablesOf(fn)), fn);
+        return Object.assign(functionIn(make(hooks, variablesOf(fn))), fn);
       } catch (error) {
         if (!(error instanceof SyntaxError)) throw error;
       }
@@ -154,4 +154,11 @@ class Audit {
 
 function isNative(fn: unknown): boolean {
   return typeof fn === "function" && /\[native code\]\s*\}$/.test(Function.prototype.toString.call(fn));
+}
+
+/** The function itself, or the one member of an object. A getter is taken without being run. */
+function functionIn(made: Callable | object): Callable {
+  if (typeof made === "function") return made as Callable;
+  const { get, set, value } = Object.getOwnPropertyDescriptor(made, Reflect.ownKeys(made)[0]) as PropertyDescriptor;
+  return get ?? set ?? value;
 }

@@ -7,8 +7,19 @@ const KEY = "aura.closure";
 /** A copy of the variables that a function closes over. */
 export function variablesOf(fn: unknown): object {
   const scopes = Array.from(internalSlotsOf(fn)["[[Scopes]]"] as { object: object }[], (scope) => scope.object);
+  const variables = Object.create(null);
   // They come innermost first, and end with the global object.
-  return Object.assign(Object.create(null), ...scopes.slice(0, -1).reverse());
+  for (const scope of scopes.slice(0, -1).reverse()) {
+    for (const name of Object.getOwnPropertyNames(scope)) {
+      try {
+        variables[name] = Reflect.get(scope, name);
+      } catch {
+        // It has yet to be initialised. Node 20 gives undefined for that, and Node 24 throws.
+        variables[name] = undefined;
+      }
+    }
+  }
+  return variables;
 }
 
 /** What `bind` made this function from: the function, its `this` and its first arguments. */
