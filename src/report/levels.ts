@@ -51,6 +51,7 @@ function levelTable(levels: readonly Level[]): Section {
   }));
   const column = columnsOf(levels);
   const columns = [
+    column({ label: "Level", format: "count" }, (_, place) => place + 1),
     ...costColumns(costs, params).map(([name, value], i) =>
       column({ label: typeof value === "string" ? `${name} (bps)` : name, format: "exact" }, (level) =>
         amountOf(costColumns(level.costs, params)[i][1]),

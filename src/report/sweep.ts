@@ -108,7 +108,7 @@ export class SweepReport {
     const rows = this.kept.rows(failures);
     const { isWhole, room, objective } = this.kept;
     const reading = [
-      "Pick a cell for its set. The winner is outlined.",
+      "Pick a cell for its set. The picked one is outlined, and at first that is the winner's.",
       `A blank means that ${none} has the metric and ${plural(minTrades || 1, "trade")}${objective.hasConditions ? ", and meets the conditions" : ""}.`,
       ...(rows.some(({ metrics }) => metrics.ruined)
         ? [

@@ -51,9 +51,14 @@ export function tradeList(
     of("Side", "exact", (trade) => trade.side),
     of(cash === undefined ? "Size" : "Units", "measured", (trade) => trade.units ?? trade.size),
     of("Entered", "time", (trade) => axis.times.millis(trade.entryTime)),
-    of("Entry price", "price", (trade) => trade.entryPrice),
+    of("Entry price", "price", (trade) => trade.entryPrice, "Of the first fill. Adds have prices of their own."),
     of("Exited", "time", (trade) => axis.times.millis(trade.exitTime)),
-    of("Exit price", "price", (trade) => trade.exitPrice, "An open trade is marked at the last close."),
+    of(
+      "Exit price",
+      "price",
+      (trade) => trade.exitPrice,
+      "Of the last fill. An open trade is marked at the last close.",
+    ),
     of("Reason", "exact", (trade) => trade.reason),
     column(
       { ...inAccount(cash === undefined ? "Result" : "Profit"), hint: "After costs.", isResult: true },

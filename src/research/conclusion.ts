@@ -132,7 +132,7 @@ function winnerOf({ top: [first], sets, failed }: SweepEvidence): Metrics | stri
 }
 
 function deflationTest(deflation: Deflation | undefined): Case["test"] {
-  if (!deflation) return { passed: null, reason: "The tests of luck were made for another ranking." };
+  if (!deflation) return { passed: null, reason: "This ranking was not tested for luck; sweep with it to test it." };
   const { lucky, evidence } = deflation;
   if (lucky === null || !evidence) return { passed: null, reason: "No test of luck could be made." };
   const tried = `The best of ${formatCount(evidence.trials)} worthless sets`;

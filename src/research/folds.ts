@@ -35,6 +35,12 @@ export function planFolds(setup: Setup, options: FoldOptions): Bounds[] {
   const firstTest = calendar.add(start, train);
   const stepTo = (step: number): bigint => betweenBars(calendar.add(firstTest, test, step), traded);
   const longestBar = latest(traded.map(({ barLength }) => spanNanos(barLength)));
+  if (spanNanos(train) < longestBar) {
+    const remedy = /\dm$/.test(options.train)
+      ? `m is minutes, so write ${options.train}o for months`
+      : "make it longer";
+    throw new InputError(`${optionText("train", options.train)} is shorter than a bar; ${remedy}`);
+  }
 
   const folds: Bounds[] = [];
   for (let step = 0; ; step++) {

@@ -231,6 +231,7 @@ describe("a walk", () => {
 
   test.each([
     ["--train 45d --test 1d", /--train 45d leaves nothing to test on, since the prices run from 2020-01-01/],
+    ["--train 12m --test 3m", /--train 12m is shorter than a bar; m is minutes, so write 12mo/],
     ["--train 90 --test 30d", /--train must be a count and a unit/],
     ["--train 9d", /--test/],
     ["--train 9d --test 1d --rank luck", /no metric luck/],
