@@ -3,7 +3,7 @@
 import { InputError } from "../core/errors.js";
 import type { ScalarKind } from "../core/scalar.js";
 import { INSTRUCTIONS, RULES } from "../graph/blueprint/types.js";
-import { checkOperand, describe, kindOf, type Operand, Stream } from "../graph/streams/handles.js";
+import { checkOperand, describe, Group, kindOf, type Operand, Stream } from "../graph/streams/handles.js";
 
 export type AnyOperand = Operand<ScalarKind>;
 export type Named = readonly (readonly [string, AnyOperand])[];
@@ -87,9 +87,8 @@ function weightsAsTargets(
 }
 
 function checkRecord(value: unknown, what: string): Record<string, unknown> {
-  if (typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype) {
-    return value as Record<string, unknown>;
-  }
+  const prototype = value ? Object.getPrototypeOf(value) : undefined;
+  if (prototype === Object.prototype || prototype === Group.prototype) return value as Record<string, unknown>;
   const got = value instanceof Promise ? "a promise; build cannot be async" : describe(value);
   throw new InputError(`${what} must be an object such as { target }, not ${got}`);
 }

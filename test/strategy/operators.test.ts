@@ -236,3 +236,36 @@ describe("&& keeps both conditions", () => {
     },
   );
 });
+
+describe("what JavaScript would take for false without a sign", () => {
+  const using = (expression) => () =>
+    blueprint(
+      join(
+        folder({
+          "a.ts": `import { adx, heikinAshi, macd, rsi, strategy, supertrend } from "aura-sim";
+export default strategy({ name: "probe", build: ({ bars }) => ({ target: ${expression} ? 1 : -1 }) });`,
+        }),
+        "a.ts",
+      ),
+    );
+
+  test.each([
+    ["macd(bars.close) > 0", /macd is several streams, not one value; pick one of \.macd, \.signal.*a\.ts:2/],
+    ["bars.close > 1 || adx(bars) < 20", /adx is several streams/],
+    ["supertrend(bars) === 1", /supertrend is several streams/],
+    ["supertrend(bars) === bars.close", /supertrend is several streams/],
+    ["0 !== supertrend(bars)", /supertrend is several streams/],
+    ["Math.abs(macd(bars.close)) > 1", /macd is several streams/],
+    ["bars > 300", /bars is several streams.*\.close/],
+    ["heikinAshi(bars) > 300", /heikinAshi is several streams/],
+    ["macd(bars.close).hist > 0", /macd has no hist; it has \.macd, \.signal/],
+    ["bars.Close > 300", /bars has no Close; it has .*\.close/],
+    ["rsi(bars.close).value > 70", /a stream has no value/],
+    ["bars.close[1] > 300", /write lag\(stream, n\)/],
+  ])("%s is refused", (expression, message) => expect(using(expression)).toThrow(message));
+
+  test("a source may still be tested for being there, and compared with another", () => {
+    const tested = "(bars !== undefined && bars === bars && bars !== adx(bars))";
+    expect(using(`${tested} && bars.close > 1`)()).toEqual(using("bars.close > 1")());
+  });
+});

@@ -19,6 +19,7 @@ import {
   checkBundle,
   checkOperand,
   describe,
+  Group,
   kindOf,
   type Operand,
   Param,
@@ -162,8 +163,8 @@ function checkCall(definition: NodeDefinition, given: readonly unknown[]): Call 
 
 /** A source, or streams under the names of its fields, as `heikinAshi` gives. */
 function checkBars(value: unknown, fields: readonly Field[], where: string): Operand<ScalarKind>[] {
-  const given = value as Partial<Record<Field, unknown>> | undefined;
-  const bars = fields.every((field) => given?.[field] instanceof Stream)
+  const given = Object(value);
+  const bars = fields.every((field) => field in given && given[field] instanceof Stream)
     ? (value as Bundle)
     : checkBundle(value, where);
   return fields.map((field) => checkOperand(bars[field], field === "time" ? "timestamp" : "f64", `${where}.${field}`));
@@ -173,5 +174,5 @@ function streamsOf(call: Call): unknown {
   const { output } = call.definition;
   if (typeof output === "string") return new Stream(output, { call });
   const named = Object.entries(output).map(([name, kind]) => [name, new Stream(kind, { call, output: name })]);
-  return Object.freeze(Object.fromEntries(named));
+  return Object.freeze(Object.assign(new Group(call.definition.name), Object.fromEntries(named)));
 }

@@ -3,6 +3,7 @@ import { InputError } from "../../core/errors.js";
 import type { ScalarKind } from "../../core/scalar.js";
 import type { Period } from "../../time/buckets.js";
 import type { Holding, ParamValue } from "../blueprint/types.js";
+import { refuseUnknownMembers } from "./building.js";
 import type * as typed from "./types.js";
 
 /** A parameter's plain values by name, as `derive` sees them. */
@@ -66,6 +67,14 @@ export type StreamOrigin =
 
 /** An immutable handle to values that arrive over time. */
 export class Stream<K extends ScalarKind = "f64"> {
+  static {
+    refuseUnknownMembers(Stream, (key) =>
+      /^-?\d+$/.test(key)
+        ? `a stream has no [${key}]; write lag(stream, n) for its value n bars ago`
+        : `a stream has no ${key}; it is one series of values, so use it as it is`,
+    );
+  }
+
   constructor(
     readonly kind: K,
     /** @internal */
@@ -83,8 +92,31 @@ export class Stream<K extends ScalarKind = "f64"> {
 export type Operand<K extends ScalarKind = "f64"> =
   Stream<K> | (K extends "f64" ? number | Param : K extends "bool" ? boolean : never);
 
+/** Streams under names: a source's, or a node's outputs. Taken for one stream, it would be NaN or false without a sign. */
+export class Group {
+  static {
+    refuseUnknownMembers(Group, (key, group) => `${group.#name} has no ${key}; it has ${group.#listed()}`);
+  }
+
+  readonly #name: string;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  [Symbol.toPrimitive](): never {
+    throw new InputError(`${this.#name} is several streams, not one value; pick one of ${this.#listed()}`);
+  }
+
+  #listed(): string {
+    return Object.entries(this)
+      .flatMap(([key, value]) => (value instanceof Stream ? `.${key}` : []))
+      .join(", ");
+  }
+}
+
 /** A source's streams. Bars have `open` to `volume`; quotes have `bid`, `ask` and `mid`. */
-export class Bundle {
+export class Bundle extends Group {
   /** When the bar starts, however its file labels it; a quote's own time. */
   readonly time: typed.Stream<"timestamp"> = new Stream("timestamp", { bundle: this, field: "time" });
   readonly open = this.price("open");
@@ -103,6 +135,7 @@ export class Bundle {
     readonly period?: Period,
     extras: readonly ExtraField[] = [],
   ) {
+    super(source);
     Object.assign(this, Object.fromEntries(extras.map((name) => [name, this.price(name)])));
     Object.freeze(this);
   }

@@ -3,7 +3,7 @@ import { choose, larger, notANumber, plus, smaller, times } from "../../graph/pr
 import { recurrence } from "../../graph/program/terms.js";
 import { input } from "../../graph/streams/declare.js";
 import { composite } from "../../graph/streams/define.js";
-import type { Bundle } from "../../graph/streams/handles.js";
+import { type Bundle, Group } from "../../graph/streams/handles.js";
 import { isWhole } from "./levels.js";
 import { SKIPS_NAN } from "./prices.js";
 
@@ -29,7 +29,7 @@ type Unchanged = Pick<Bundle, "time" | "volume">;
 
 /** The source's time and volume come along for nodes that read them. They are not listed, so `plot` can take the rest. */
 function withTimeAndVolume(...given: Parameters<typeof candles>): ReturnType<typeof candles> & Unchanged {
-  const prices = { ...candles(...given) };
+  const prices = Object.assign(new Group("heikinAshi"), candles(...given));
   const { time, volume } = given[0] as Bundle;
   Object.defineProperties(prices, { time: { value: time }, volume: { value: volume } });
   return Object.freeze(prices as typeof prices & Unchanged);

@@ -1,11 +1,14 @@
 import { InputError } from "../../core/errors.js";
 import { isOperator } from "../../graph/blueprint/formula.js";
-import { describe, isHandle, kindOf, Param, type Stream } from "../../graph/streams/handles.js";
+import { isBuilding } from "../../graph/streams/building.js";
+import { describe, Group, isHandle, kindOf, Param, type Stream } from "../../graph/streams/handles.js";
 import * as nodes from "../../nodes/index.js";
 
 /** What rewritten code calls. */
 export interface Runtime {
   isHandle(value: unknown): boolean;
+  /** The same for an operand of `===` or `!==`, which would not ask a group of streams for its value. */
+  isHandleOrGroup(value: unknown): boolean;
   /** An operator, a built-in function or a statement's keyword, of which some operand is a stream or a parameter. */
   apply(operator: string, ...operands: unknown[]): unknown;
   /** The callback to give to an array's method that takes its result for true or false. */
@@ -68,15 +71,20 @@ const OPERATORS: Record<string, Implementation | undefined> = {
 
 const STATEMENTS = ["if", "while", "for", "switch"];
 
+const isOperand = (value: unknown): boolean => isHandle(value) || ["number", "boolean"].includes(typeof value);
+
 /** Whether this only asks what a value is, as `stop === undefined` does, and so keeps JavaScript's meaning. */
 export function isIdentityTest(operator: string, operands: readonly unknown[]): boolean {
-  const isOperand = (value: unknown): boolean => isHandle(value) || ["number", "boolean"].includes(typeof value);
   return /^[=!]==?$/.test(operator) && !operands.every(isOperand);
 }
 
 function apply(operator: string, ...operands: unknown[]): unknown {
-  const [first] = operands;
-  if (isIdentityTest(operator, operands)) return operator.startsWith("!");
+  const [first, second] = operands;
+  if (isIdentityTest(operator, operands)) {
+    const group = operands.find((each) => each instanceof Group);
+    if (group && operands.some(isOperand)) group[Symbol.toPrimitive]();
+    return operator.startsWith("!") !== (first === second);
+  }
   if (STATEMENTS.includes(operator)) throw cannotTestError(operator, first);
   switch (operator) {
     case "plus":
@@ -133,24 +141,9 @@ function cannotTestError(what: string, value: unknown): InputError {
   return new InputError(`${what} cannot test ${describe(value)}, which has no value while build runs; ${remedy}`);
 }
 
-let building = false;
-
-/** Runs a `build`. Array callbacks are checked only meanwhile, so that they cost nothing on a node's plain values. */
-export function whileBuilding<T>(work: () => T): T {
-  const outer = { building, depth: Error.stackTraceLimit };
-  building = true;
-  // An error's stack must reach past Aura's own frames, to the user's line.
-  Error.stackTraceLimit = 50;
-  try {
-    return work();
-  } finally {
-    building = outer.building;
-    Error.stackTraceLimit = outer.depth;
-  }
-}
-
+/** Array callbacks are checked only in `build`, so that they cost nothing on a node's plain values. */
 export function predicate(method: string, callback: unknown, refuse = cannotTestError): unknown {
-  if (!building || typeof callback !== "function") return callback;
+  if (!isBuilding() || typeof callback !== "function") return callback;
   return function (this: unknown, ...args: unknown[]): unknown {
     const result = callback === Boolean ? args[0] : callback.apply(this, args);
     // `filter(Boolean)` drops the gaps from a list of streams, and loses none of them.
@@ -159,4 +152,6 @@ export function predicate(method: string, callback: unknown, refuse = cannotTest
   };
 }
 
-export const runtime: Runtime = { isHandle, apply, predicate };
+const isHandleOrGroup = (value: unknown): boolean => isHandle(value) || value instanceof Group;
+
+export const runtime: Runtime = { isHandle, isHandleOrGroup, apply, predicate };
