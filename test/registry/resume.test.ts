@@ -116,7 +116,8 @@ describe("a sweep in another process", { tags: ["posix"] }, () => {
     mkdirSync(store);
     const mount = (options) => spawnSync("mount", ["-t", "tmpfs", "-o", options, "tmpfs", store]).status === 0;
     // Few users may mount a disk. For the rest, a limit on the size of files stands in.
-    const mounted = mount("size=9m");
+    // The disk has room for the largest commit, in the log and in the database, so that some rows are always kept.
+    const mounted = mount("size=14m");
     if (mounted) onTestFinished(() => void spawnSync("umount", [store]));
     const args = "sweep sma-cross --data bars.csv --pip 0.0001 -p stop=1..300 -p take=1..300 --workers 1";
     const limited = ["-c", `ulimit -f ${mounted ? "unlimited" : 9000}; exec "$@"`, "-", process.execPath, BIN];
