@@ -237,7 +237,7 @@ describe("&& keeps both conditions", () => {
   );
 });
 
-describe("what JavaScript would take for false without a sign", () => {
+describe("what JavaScript would take for true or false without a sign", () => {
   const using = (expression) => () =>
     blueprint(
       join(
@@ -255,6 +255,13 @@ export default strategy({ name: "probe", build: ({ bars }) => ({ target: ${expre
     ["supertrend(bars) === 1", /supertrend is several streams/],
     ["supertrend(bars) === bars.close", /supertrend is several streams/],
     ["0 !== supertrend(bars)", /supertrend is several streams/],
+    ["supertrend(bars)", /supertrend is several streams/],
+    ["!supertrend(bars)", /supertrend is several streams/],
+    ["supertrend(bars) && bars.close > 1", /supertrend is several streams/],
+    ["bars.close > 1 && supertrend(bars)", /supertrend is several streams/],
+    ["(supertrend(bars) || bars.close > 1) && bars.close > 2", /supertrend is several streams/],
+    ["Boolean(supertrend(bars))", /supertrend is several streams/],
+    ["(() => { if (supertrend(bars)) return true; })()", /supertrend is several streams/],
     ["Math.abs(macd(bars.close)) > 1", /macd is several streams/],
     ["bars > 300", /bars is several streams.*\.close/],
     ["heikinAshi(bars) > 300", /heikinAshi is several streams/],
@@ -265,7 +272,7 @@ export default strategy({ name: "probe", build: ({ bars }) => ({ target: ${expre
   ])("%s is refused", (expression, message) => expect(using(expression)).toThrow(message));
 
   test("a source may still be tested for being there, and compared with another", () => {
-    const tested = "(bars !== undefined && bars === bars && bars !== adx(bars))";
+    const tested = "(bars && bars === bars && bars !== adx(bars) && adx(bars) !== undefined)";
     expect(using(`${tested} && bars.close > 1`)()).toEqual(using("bars.close > 1")());
   });
 });

@@ -138,7 +138,7 @@ class Audit {
     };
     return {
       apply(operator, ...operands) {
-        if (isIdentityTest(operator, operands)) return runtime.apply(operator, ...operands);
+        if (isIdentityTest(operator, operands) || !operands.some(isHandle)) return runtime.apply(operator, ...operands);
         throw refuse(operator, operands.find(isHandle));
       },
       predicate: (method, callback) => this.predicate(method, callback, refuse),

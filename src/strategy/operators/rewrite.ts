@@ -331,13 +331,12 @@ class Rewriter {
   }
 
   /** V8 folds the `typeof` away where it knows that the value is a number. */
-  private isHandle(temp: string, operator = ""): string {
-    const test = /^[=!]==$/.test(operator) ? "isHandleOrGroup" : "isHandle";
-    return `typeof ${temp}=="object"&&${this.runtime}.${test}(${temp})`;
+  private isHandle(temp: string): string {
+    return `typeof ${temp}=="object"&&${this.runtime}.isHandle(${temp})`;
   }
 
   private guarded(operator: string, operands: string[], plain: string, unknown = operands): string {
-    const test = unknown.map((temp) => this.isHandle(temp, operator)).join("||");
+    const test = unknown.map((temp) => this.isHandle(temp)).join("||");
     return `${test}?${this.runtime}.apply("${operator}",${operands}):${plain}`;
   }
 }

@@ -1,14 +1,13 @@
 import { InputError } from "../../core/errors.js";
 import { isOperator } from "../../graph/blueprint/formula.js";
 import { isBuilding } from "../../graph/streams/building.js";
-import { describe, Group, isHandle, kindOf, Param, type Stream } from "../../graph/streams/handles.js";
+import { Bundle, describe, Group, isHandle, kindOf, Param, type Stream } from "../../graph/streams/handles.js";
 import * as nodes from "../../nodes/index.js";
 
 /** What rewritten code calls. */
 export interface Runtime {
+  /** Whether a value is a stream, a parameter or a node's several outputs. */
   isHandle(value: unknown): boolean;
-  /** The same for an operand of `===` or `!==`, which would not ask a group of streams for its value. */
-  isHandleOrGroup(value: unknown): boolean;
   /** An operator, a built-in function or a statement's keyword, of which some operand is a stream or a parameter. */
   apply(operator: string, ...operands: unknown[]): unknown;
   /** The callback to give to an array's method that takes its result for true or false. */
@@ -73,6 +72,9 @@ const STATEMENTS = ["if", "while", "for", "switch"];
 
 const isOperand = (value: unknown): boolean => isHandle(value) || ["number", "boolean"].includes(typeof value);
 
+/** A source is left out: `if (daily)` can only ask whether there is one, but `if (supertrend(bars))` is a mistake. */
+const isOutputs = (value: unknown): value is Group => value instanceof Group && !(value instanceof Bundle);
+
 /** Whether this only asks what a value is, as `stop === undefined` does, and so keeps JavaScript's meaning. */
 export function isIdentityTest(operator: string, operands: readonly unknown[]): boolean {
   return /^[=!]==?$/.test(operator) && !operands.every(isOperand);
@@ -80,11 +82,9 @@ export function isIdentityTest(operator: string, operands: readonly unknown[]): 
 
 function apply(operator: string, ...operands: unknown[]): unknown {
   const [first, second] = operands;
-  if (isIdentityTest(operator, operands)) {
-    const group = operands.find((each) => each instanceof Group);
-    if (group && operands.some(isOperand)) group[Symbol.toPrimitive]();
-    return operator.startsWith("!") !== (first === second);
-  }
+  const isIdentity = isIdentityTest(operator, operands);
+  if (!isIdentity || operands.some(isOperand)) operands.find(isOutputs)?.[Symbol.toPrimitive]();
+  if (isIdentity) return operator.startsWith("!") !== (first === second);
   if (STATEMENTS.includes(operator)) throw cannotTestError(operator, first);
   switch (operator) {
     case "plus":
@@ -152,6 +152,4 @@ export function predicate(method: string, callback: unknown, refuse = cannotTest
   };
 }
 
-const isHandleOrGroup = (value: unknown): boolean => isHandle(value) || value instanceof Group;
-
-export const runtime: Runtime = { isHandle, isHandleOrGroup, apply, predicate };
+export const runtime: Runtime = { isHandle: (value) => isHandle(value) || isOutputs(value), apply, predicate };
