@@ -4,10 +4,9 @@ import {
   concludeSweep,
   concludeWalk,
   type Finding,
-  LEVEL,
   type SweepEvidence,
 } from "../research/conclusion.js";
-import { shownScore, THRESHOLDS } from "../research/scores.js";
+import { LEVEL, shownPValue, shownScore, THRESHOLDS } from "../research/scores.js";
 import type { ShuffleTest } from "../research/shuffles/result.js";
 import type { WalkSummary } from "../research/walk-result.js";
 import type { Format, Section, Tone, Verdict } from "./model.js";
@@ -100,8 +99,7 @@ function shuffleTest({ shufflePValue, shuffles }: Partial<ShuffleTest>): Test | 
   if (!shuffles || !shufflePValue) return undefined;
   return {
     label: "Shuffle p-value",
-    // Three decimals would show a very small one as 0.
-    value: Number(shufflePValue.toPrecision(3)),
+    value: shownPValue(shufflePValue),
     format: "exact",
     sentence: shuffles.verdict,
     passed: shufflePValue <= LEVEL,

@@ -5,10 +5,9 @@ import type { Row } from "../search/rows.js";
 import { comparisonOf, type Deflated, type Deflation } from "./deflated-sharpe.js";
 import type { Neighbourhood } from "./neighbourhood.js";
 import type { Pbo } from "./pbo.js";
-import { THRESHOLDS } from "./scores.js";
+import { LEVEL, THRESHOLDS } from "./scores.js";
 import type { ShuffleTest } from "./shuffles/result.js";
 
-export const LEVEL = 0.05;
 /** With fewer, no p-value is as low as the level. */
 const FEWEST_SHUFFLES = 19;
 /** The standard normal value that is exceeded at the level. */

@@ -24,6 +24,7 @@ describe("each shuffle's winner is that of a sweep of its history", () => {
     ["a grid", "sma-cross", { data }, { ...options, rank: "maxDrawdownPips", minTrades: 20 }],
     ["a sample", "sma-cross", { data }, { params: { fast: "2..20", slow: "21..60" }, sample: 9, seed: 7 }],
     ["a search", "sma-cross", { data }, { params: { fast: "2..20", slow: "21..90" }, search: 150, seed: 7 }],
+    ["a list", "sma-cross", { data }, { sets: [3, 5, 8].map((fast) => ({ fast, slow: 4 * fast })) }],
     ["resampled bars", example("donchian-breakout"), { data }, { params: { entry: "24..48:12", days: "2,3" } }],
     [
       "sources with gaps",

@@ -2,7 +2,7 @@ import { real, strategy, walk } from "aura-sim";
 import { expect, test } from "vitest";
 import { walkLines } from "../../src/cli/output/walk.js";
 import { describeFailures } from "../../src/research/fold-figures.js";
-import { scorePercent, shownScore } from "../../src/research/scores.js";
+import { scorePercent, shownPValue, shownScore } from "../../src/research/scores.js";
 import { bars, DAY } from "../support/prices.js";
 
 test.each([
@@ -16,6 +16,12 @@ test.each([
 ])("a %s of %d is shown as %d and %s", (name, score, figure, percent) => {
   expect([shownScore(name, score), scorePercent(name, score)]).toEqual([figure, percent]);
 });
+
+test.each([
+  [1 / 20, 0.05],
+  [501 / 10_019, 0.0501],
+  [1 / 30_001, 0.0000333],
+])("a p-value of %d is shown as %d", (p, shown) => expect(shownPValue(p)).toBe(shown));
 
 test.each([
   [[5, 5, 5], "5 sets failed in training in each of 3 folds"],

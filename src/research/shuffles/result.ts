@@ -1,5 +1,6 @@
 import { formatCount } from "../../core/limits.js";
 import type { Objective } from "../../search/objective.js";
+import { shownPValue } from "../scores.js";
 
 /** How the real result stands among those of the same optimisation on shuffled histories. */
 export interface Shuffles {
@@ -55,8 +56,8 @@ function describe(atLeastAsGood: number, p: number, unscored: number, { count, c
   const histories = `${formatCount(count)} ${count === 1 ? "history" : "histories"}`;
   const outcome =
     atLeastAsGood > 0
-      ? `${formatCount(atLeastAsGood)} did at least as well as the real one (p = ${Number(p.toPrecision(3))})`
-      : `none did as well as the real one (p = ${Number(p.toPrecision(3))}, the least that so many can show)`;
+      ? `${formatCount(atLeastAsGood)} did at least as well as the real one (p = ${shownPValue(p)})`
+      : `none did as well as the real one (p = ${shownPValue(p)}, the least that so many can show)`;
   return [
     `Of ${histories} with the same moves in a random order, each optimised in the same way, ${outcome}.`,
     unscored > 0 && `${formatCount(unscored)} gave no result with a score.`,
