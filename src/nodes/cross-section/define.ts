@@ -7,18 +7,24 @@ import { Call, type Fixed, type Term } from "../../graph/program/terms.js";
 import type { RowOperation } from "./operations.js";
 import { readMember } from "./presence.js";
 
+/** A member's values are copied a cache line at a time, since a row takes one from each of hundreds of arrays. */
+const ROWS = 8;
+
+const rowsOf = (width: number): Float64Array[] => Array.from({ length: ROWS }, () => new Float64Array(width));
+
 /** Has an input for each member, all of which emit together. It keeps nothing, so its arrays serve every set. */
 class AcrossMembers implements Behaviour {
   constructor(
     private readonly operation: RowOperation,
-    private readonly values: Float64Array,
-    private readonly out: Float64Array,
+    private readonly values: readonly Float64Array[],
+    private readonly out: readonly Float64Array[],
     private readonly isCondition: boolean,
     private readonly count: number,
   ) {}
 
   eval(ctx: Ctx): void {
-    const { values, out } = this;
+    const values = this.values[0];
+    const out = this.out[0];
     for (let member = 0; member < values.length; member++) values[member] = ctx.f64(member);
     this.operation(values, out, this.count);
     for (let i = 0; i < out.length; i++) {
@@ -29,19 +35,21 @@ class AcrossMembers implements Behaviour {
 
   kernel(block: Block): void {
     const { values, out } = this;
-    for (let member = 0; member < values.length; member++) inputs[member] = block.input(member);
-    for (let i = 0; i < out.length; i++) outputs[i] = block.output(i);
-    for (let firing = block.from; firing < block.to; firing++) {
-      for (let member = 0; member < values.length; member++) values[member] = inputs[member][firing];
-      this.operation(values, out, this.count);
-      for (let i = 0; i < out.length; i++) outputs[i][firing] = out[i];
+    for (let first = block.from; first < block.to; first += ROWS) {
+      const rows = Math.min(ROWS, block.to - first);
+      for (let member = 0; member < values[0].length; member++) {
+        const input = block.input(member);
+        for (let row = 0; row < rows; row++) values[row][member] = input[first + row];
+      }
+      for (let row = 0; row < rows; row++) this.operation(values[row], out[row], this.count);
+      for (let i = 0; i < out[0].length; i++) {
+        const output = block.output(i);
+        for (let row = 0; row < rows; row++) output[first + row] = out[row][i];
+      }
     }
-    for (let i = 0; i < out.length; i++) block.emitFrom(block.from, i);
+    for (let i = 0; i < out[0].length; i++) block.emitFrom(block.from, i);
   }
 }
-
-const inputs: Float64Array[] = [];
-const outputs: Float64Array[] = [];
 
 /** The part of a definition that makes it look across the members. */
 export function across(each: boolean, operation: RowOperation): Pick<NodeDefinition, "across" | "lower"> {
@@ -51,8 +59,8 @@ export function across(each: boolean, operation: RowOperation): Pick<NodeDefinit
     const read = section.isRead
       ? streams
       : streams.map((stream, member) => readMember(reading, stream, section.clock, section.bars[member], section.row));
-    const values = new Float64Array(read.length);
-    const out = new Float64Array(each ? read.length : 1);
+    const values = rowsOf(read.length);
+    const out = rowsOf(each ? read.length : 1);
     const schema = {
       inputs: read.map((stream) => ({ kind: stream.kind, lookback: 1 })),
       output: each ? Object.fromEntries(read.map((_, member) => [member, kind])) : kind,
