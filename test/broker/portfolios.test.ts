@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { at, DAY } from "../support/prices.js";
 import { reference } from "../support/reference-data.js";
-import { FIRST_DAY, memberOf, membersOver, universeOf } from "../support/universes.js";
+import { closesOver, FIRST_DAY, memberOf, membersOver, universeOf } from "../support/universes.js";
 
 const over = (build, more = {}) => strategy({ name: "test", universe: "stocks", build, ...more });
 const flat = (price, days) => Array(days).fill(price);
@@ -129,6 +129,25 @@ test("both executors agree on members that come and go", { timeout: 120_000 }, a
       expect(difference ?? failure).toBeUndefined();
     }),
     { numRuns: 15 },
+  );
+});
+
+test.each(["a universe", "named sources"])("both executors agree on a score of positions in %s", async (kind) => {
+  const targetOf = ({ close }) => ({ target: select(gt(close, 21), 1, select(gt(close, 20), -1, 0)) });
+  const cases = [fc.array(closesOver(70), { minLength: 30, maxLength: 70 }), fc.constantFrom(3, 256)];
+  await fc.assert(
+    fc.asyncProperty(...cases, async (members, blockSize) => {
+      const stocks = universeOf(members);
+      const sources = Object.keys(stocks);
+      const build = (given) => ({ trade: Object.fromEntries(sources.map((name) => [name, targetOf(given[name])])) });
+      const [tested, data] =
+        kind === "a universe"
+          ? [over(({ stocks }) => targetOf(stocks)), { stocks }]
+          : [strategy({ name: "test", sources, build }), stocks];
+      const { difference, failure } = await verify(tested, { data, cash: 10_000, size: 3, pointValue: 1, blockSize });
+      expect(difference ?? failure).toBeUndefined();
+    }),
+    { numRuns: 3 },
   );
 });
 

@@ -55,8 +55,24 @@ export class Curve {
     if (equity < this.peak) this.addBelowPeak(equity, marks - 1);
   }
 
+  /** `add` for each of these marks. */
+  addAll(marks: Slice<f64>, from: i32, to: i32): void {
+    let highs = f64x2.splat(marks[to - 1]);
+    let lows = highs;
+    for (let row = from; row < to - 1; row += 2) {
+      highs = f64x2.max(highs, marks.pair(row));
+      lows = f64x2.min(lows, marks.pair(row));
+    }
+    if (i64x2.all_true(f64x2.lt(highs, f64x2.splat(this.peak)))) {
+      this.addBelowPeak(min(f64x2.extract_lane(lows, 0), f64x2.extract_lane(lows, 1)), to - from);
+      this.last = marks[to - 1];
+    } else {
+      this.scan(0, 1, 0, marks, from, to);
+    }
+  }
+
   /** `add` for every price of a stretch, with the figures kept in registers. */
-  scan(base: f64, slope: f64, basis: f64, prices: Slice<f64>, from: i32, to: i32): void {
+  private scan(base: f64, slope: f64, basis: f64, prices: Slice<f64>, from: i32, to: i32): void {
     const relative = this.relative;
     let equity = this.last;
     let peak = this.peak;

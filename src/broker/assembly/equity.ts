@@ -2,10 +2,17 @@
 
 import { Book, Position } from "./account-records";
 import { barAtRow, cycleOfBar } from "./instrument";
-import { account, exposureOf, instrumentCount, instrumentOf, positionAt, tape } from "./layout";
+import { account, exposureOf, instrumentCount, instrumentOf, isPortfolio, positionAt, tape } from "./layout";
 
-/** Up to this many positions are summed afresh at each mark. More keep a running sum, so that a mark costs its bars. */
-export const FEW = 16;
+const FEW = 16;
+
+/**
+ * Whether the positions are summed afresh at each mark. Many keep a running sum, so that a mark costs only its bars.
+ * A portfolio would gain nothing by that, since its leverage takes every position at every mark.
+ */
+export function sumsAfresh(): bool {
+  return ONE || isPortfolio() || account().held <= FEW;
+}
 
 /** A position's gain since its last fill, at a price. */
 export function openGain(position: Position, book: Book, price: f64): f64 {
@@ -44,11 +51,16 @@ export function nextHeld(from: i32): i32 {
   return -1;
 }
 
-export function usesRunningSum(): bool {
-  return !ONE && account().keepsOpenValue && account().held > FEW;
+/** Unlike the position's `side`, this is read without a cache miss among many instruments. */
+export function isHeld(index: i32): bool {
+  return <bool>((account().heldBits[index >> 6] >> index) & 1);
 }
 
-/** With more than FEW positions, the rows before this one must have been marked. */
+export function usesRunningSum(): bool {
+  return !sumsAfresh() && account().keepsOpenValue;
+}
+
+/** With a running sum, the rows before this one must have been marked. */
 export function equityAt(book: Book, row: i32): f64 {
   if (ONE) return book.settled + openGain(positionAt(0), book, positionAt(0).exit.close[row]);
   if (usesRunningSum()) return book.settled + openValueAt(book, row, false);
@@ -64,8 +76,8 @@ export function openValueAt(book: Book, row: i32, keep: bool): f64 {
   const t = tape();
   let value = book.openValue;
   for (let arrival = t.firstArrival[row]; arrival < t.firstArrival[row + 1]; arrival++) {
+    if (!isHeld(t.arrivalInstrument[arrival])) continue;
     const position = positionAt(t.arrivalInstrument[arrival]);
-    if (position.side === 0) continue;
     const gain = openGain(position, book, position.exit.close[t.arrivalBar[arrival]]);
     value += gain - exposureOf(position, book).marked;
     if (keep) exposureOf(position, book).marked = gain;

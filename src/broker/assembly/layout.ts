@@ -2,8 +2,8 @@
  * Where the records lie. A tape is followed by its instruments, and an account by its statistics, books and
  * positions. Both are allocated for the job's number of instruments.
  *
- * On some processors every access to memory is range-checked unless its address is a constant. So a build for ONE
- * instrument copies the selected tape and account to constant addresses, and every function here folds.
+ * On some processors every access to memory is range-checked unless its address is a constant. So the selected tape and
+ * account are copied to constant addresses: whole for ONE instrument, where every function here folds, and else their headers.
  */
 import { Account, Book, Entry, Exposure, OpenTrade, Order, Outcome, Position, Signals } from "./account-records";
 import { Curve } from "./curve";
@@ -12,6 +12,8 @@ import { Input, Instrument, Tape } from "./market-records";
 import { allocateZeros, Slice, sizeOf } from "./memory";
 import { BarField, FROZEN, Key, TRANSFER, TRANSFER_LENGTH } from "./protocol";
 import { TradeTotals } from "./trade-totals";
+
+const AFTER_TRANSFER = <usize>(TRANSFER + 8 * TRANSFER_LENGTH);
 
 let instruments = 0;
 let inputsAt: usize = 0;
@@ -38,12 +40,12 @@ export function allocateAccount(): usize {
 }
 
 export function selectTape(address: usize): void {
-  if (ONE) exchange(changetype<usize>(tape()), tapeAt, address, tapeBytes());
+  exchange(changetype<usize>(tape()), tapeAt, address, copiedTapeBytes());
   tapeAt = address;
 }
 
 export function selectAccount(address: usize): void {
-  if (ONE) exchange(changetype<usize>(account()), accountAt, address, accountBytes());
+  exchange(changetype<usize>(account()), accountAt, address, ONE ? accountBytes() : headerBytes());
   accountAt = address;
 }
 
@@ -75,7 +77,7 @@ export function transfer(): Slice<f64> {
 }
 
 function inputs(): usize {
-  return ONE ? <usize>(TRANSFER + 8 * TRANSFER_LENGTH) : inputsAt;
+  return ONE ? AFTER_TRANSFER : inputsAt;
 }
 
 function inputBytes(): usize {
@@ -90,16 +92,26 @@ export function keyInput(position: Position, key: i32): Input {
   return barInput(indexOf(position), BarField.Count + key);
 }
 
+function tapeHeaderBytes(): usize {
+  return inVectors(sizeOf<Tape>());
+}
+
 function tapeBytes(): usize {
-  return inVectors(sizeOf<Tape>() + sizeOf<Instrument>() * instrumentCount());
+  return inVectors(tapeHeaderBytes() + sizeOf<Instrument>() * instrumentCount());
+}
+
+function copiedTapeBytes(): usize {
+  return ONE ? tapeBytes() : tapeHeaderBytes();
 }
 
 export function tape(): Tape {
-  return changetype<Tape>(ONE ? inputs() + inputBytes() : tapeAt);
+  return changetype<Tape>(AFTER_TRANSFER + inputBytes());
 }
 
 export function instrumentAt(index: i32): Instrument {
-  return changetype<Instrument>(changetype<usize>(tape()) + sizeOf<Tape>() + (ONE ? 0 : sizeOf<Instrument>() * index));
+  return changetype<Instrument>(
+    (ONE ? changetype<usize>(tape()) : tapeAt + sizeOf<Instrument>() * index) + tapeHeaderBytes(),
+  );
 }
 
 export function instrumentOf(position: Position): Instrument {
@@ -107,7 +119,9 @@ export function instrumentOf(position: Position): Instrument {
 }
 
 export function headerBytes(): usize {
-  return sizeOf<Account>() + sizeOf<TradeTotals>() + sizeOf<Daily>() + 2 * (sizeOf<Book>() + sizeOf<Curve>());
+  return inVectors(
+    sizeOf<Account>() + sizeOf<TradeTotals>() + sizeOf<Daily>() + 2 * (sizeOf<Book>() + sizeOf<Curve>()),
+  );
 }
 
 export function positionBytes(): usize {
@@ -134,7 +148,7 @@ function accountBytes(): usize {
 }
 
 export function account(): Account {
-  return changetype<Account>(ONE ? changetype<usize>(tape()) + tapeBytes() : accountAt);
+  return changetype<Account>(changetype<usize>(tape()) + copiedTapeBytes());
 }
 
 export function hasMoney(): bool {
@@ -183,7 +197,9 @@ export function curveOf(book: Book): Curve {
 }
 
 export function positionAt(index: i32): Position {
-  return changetype<Position>(changetype<usize>(account()) + headerBytes() + (ONE ? 0 : positionBytes() * index));
+  return changetype<Position>(
+    (ONE ? changetype<usize>(account()) : accountAt + positionBytes() * index) + headerBytes(),
+  );
 }
 
 export function indexOf(position: Position): i32 {

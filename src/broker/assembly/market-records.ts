@@ -114,8 +114,10 @@ export class Tape {
   firstArrival: Slice<i32>;
   arrivalInstrument: Slice<i32>;
   arrivalBar: Slice<i32>;
-  /** Room for each row's equity. */
+  /** Room for each row's equity, gross value and close of one instrument, and for one more, since rows are taken in pairs. */
   equity: Slice<f64>;
+  gross: Slice<f64>;
+  closes: Slice<f64>;
   cycleCapacity: i32;
   arrivalCapacity: i32;
   /** The block's scheduled events, earliest first. */

@@ -1,16 +1,14 @@
 // Marking equity at each row's close. `markRow` is the definition; the rest are short cuts to the same bits.
 
-import { Book, Position } from "./account-records";
-import { equityAt, FEW, nextHeld, openValueAt, startRunningSum, usesRunningSum } from "./equity";
+import { Book } from "./account-records";
+import { equityAt, openValueAt, startRunningSum, sumsAfresh, usesRunningSum } from "./equity";
 import { logMark } from "./host";
-import { barAtRow } from "./instrument";
 import {
   account,
   curveOf,
   daily,
   exposureOf,
   hasMoney,
-  instrumentOf,
   isPortfolio,
   mainBook,
   money,
@@ -18,7 +16,8 @@ import {
   positionAt,
   tape,
 } from "./layout";
-import { markUsage } from "./usage";
+import { sumEquity, sumGrossValues } from "./row-sums";
+import { addUsage, markUsage } from "./usage";
 
 export function markRow(row: i32): void {
   const a = account();
@@ -26,7 +25,7 @@ export function markRow(row: i32): void {
   markBook(pips(), row);
   if (hasMoney()) markBook(money(), row);
   if (isPortfolio()) markUsage(row, curveOf(money()).last);
-  a.keepsOpenValue = a.held > FEW;
+  a.keepsOpenValue = !sumsAfresh();
   countMarks(1);
   if (a.logsMarks) logMark(tape().cycles[row], curveOf(pips()).last / tape().ticksPerPip, curveOf(money()).last);
 }
@@ -48,7 +47,7 @@ function markBook(book: Book, row: i32): void {
     return;
   }
   curveOf(book).add(equityAt(book, row));
-  if (!ONE && account().held > FEW) startRunningSum(book, row);
+  if (!sumsAfresh()) startRunningSum(book, row);
 }
 
 /** Marks the rows before this one. Marking waits until a fill needs it, so that it covers long stretches. */
@@ -60,29 +59,41 @@ export function markBefore(row: i32): void {
 function markStretch(from: i32, to: i32): void {
   const a = account();
   a.marked = to;
-  if (!ONE && a.held > FEW) {
+  if (!sumsAfresh()) {
     for (let row = from; row < to; row++) markRow(row);
     return;
   }
   if (!ONE) a.keepsOpenValue = false;
-  if (a.nextDay < to) closeDays(from, to);
+  const endsDay = a.nextDay < to;
+  if (endsDay) closeDayBefore(from);
   markBookStretch(pips(), from, to);
   if (hasMoney()) markBookStretch(money(), from, to);
-  for (let row = from; isPortfolio() && row < to; row++) {
-    markUsage(row, a.held === 0 ? money().settled : tape().equity[row]);
-  }
+  if (endsDay) closeDays(from, to);
+  if (isPortfolio()) markUsageStretch(from, to);
   countMarks(to - from);
   if (a.logsMarks) logMarks(from, to);
 }
 
+/** Closes the days that end inside a stretch, whose main book was the last to be marked. */
 function closeDays(from: i32, to: i32): void {
   const nextDay = tape().nextDay;
-  closeDayBefore(from);
   let row = nextDay[from + 1];
   for (; row < to; row = nextDay[row + 1]) {
-    daily().close(hasMoney() ? equityAt(money(), row - 1) : equityAt(pips(), row - 1));
+    if (ONE) daily().close(hasMoney() ? equityAt(money(), row - 1) : equityAt(pips(), row - 1));
+    else daily().close(markedAt(row - 1));
   }
   account().nextDay = row;
+}
+
+function markUsageStretch(from: i32, to: i32): void {
+  const gross = tape().gross;
+  sumGrossValues(gross, from, to);
+  for (let row = from; row < to; row++) addUsage(markedAt(row), gross[row]);
+}
+
+/** For many instruments: the main book's equity at a row of the stretch that has just been marked. */
+function markedAt(row: i32): f64 {
+  return account().held === 0 ? mainBook().settled : tape().equity[row];
 }
 
 function logMarks(from: i32, to: i32): void {
@@ -101,26 +112,7 @@ function markBookStretch(book: Book, from: i32, to: i32): void {
   } else if (account().held === 0) {
     curve.addLevel(settled, to - from);
   } else {
-    const equity = tape().equity;
-    for (let row = from; row < to; row++) equity[row] = settled;
-    for (let index = nextHeld(0); index >= 0; index = nextHeld(index + 1)) addGains(positionAt(index), book, from, to);
-    curve.scan(0, 1, 0, equity, from, to);
-  }
-}
-
-/** Adds a position's gain at each of these rows to the tape's `equity`. */
-function addGains(position: Position, book: Book, from: i32, to: i32): void {
-  const instrument = instrumentOf(position);
-  const equity = tape().equity;
-  const slope = exposureOf(position, book).slope;
-  const basis = position.basis;
-  const close = position.exit.close;
-  if (instrument.bars === tape().rows) {
-    for (let row = from; row < to; row++) equity[row] += slope * (close[row] - basis);
-    return;
-  }
-  for (let row = from, bar = barAtRow(instrument, from); row < to; row++) {
-    if (bar + 1 < instrument.bars && instrument.cycles[bar + 1] === tape().cycles[row]) bar++;
-    equity[row] += slope * (close[bar] - basis);
+    sumEquity(tape().equity, book, from, to);
+    curve.addAll(tape().equity, from, to);
   }
 }

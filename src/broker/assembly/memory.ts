@@ -19,11 +19,27 @@ export class Slice<T> {
   write(index: i32, value: T): void {
     store<T>(changetype<usize>(this) + ((<usize>index) << alignof<T>()), value);
   }
+
+  /** Two doubles from this one on. */
+  @inline
+  pair(index: i32): v128 {
+    return v128.load(changetype<usize>(this) + ((<usize>index) << 3));
+  }
+
+  @inline
+  setPair(index: i32, values: v128): void {
+    v128.store(changetype<usize>(this) + ((<usize>index) << 3), values);
+  }
 }
 
 /** The bytes of a record, rounded up so that the next one is aligned. */
 export function sizeOf<T>(): usize {
   return (offsetof<T>() + 7) & ~7;
+}
+
+/** Zeroes a record. For so few bytes, this is quicker than the call that `memory.fill` makes. */
+export function clear<T>(address: usize): void {
+  for (let at: usize = 0; at < sizeOf<T>(); at += 8) store<u64>(address + at, 0);
 }
 
 export function allocateZeros(bytes: usize): usize {

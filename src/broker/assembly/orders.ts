@@ -3,6 +3,7 @@
 import { Order, Position } from "./account-records";
 import { allocate } from "./host";
 import { account, onlyOrder, orderBytes } from "./layout";
+import { clear } from "./memory";
 import { ScriptOrder } from "./script/records";
 
 export function hasOrders(position: Position): bool {
@@ -48,7 +49,7 @@ function allocateOrder(): Order {
   const spare = account().spareOrders;
   const address = spare ? changetype<usize>(spare) : allocate(<i32>max(offsetof<ScriptOrder>(), orderBytes()));
   if (spare) account().spareOrders = spare.next;
-  memory.fill(address, 0, offsetof<ScriptOrder>());
+  clear<ScriptOrder>(address);
   return changetype<Order>(address);
 }
 

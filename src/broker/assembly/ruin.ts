@@ -2,7 +2,7 @@
 
 import { Position } from "./account-records";
 import { oldestEntry } from "./entries";
-import { closeAtRow, equityAt, nextHeld } from "./equity";
+import { closeAtRow, equityAt, isHeld, nextHeld } from "./equity";
 import { closeTrade } from "./fills";
 import { barAtRow, rangeOf } from "./instrument";
 import {
@@ -77,6 +77,7 @@ function leastEquity(row: i32): f64 {
   markBefore(row);
   let least = equityAt(money(), row) - requirementAt(row);
   for (let arrival = t.firstArrival[row]; arrival < t.firstArrival[row + 1]; arrival++) {
+    if (!isHeld(t.arrivalInstrument[arrival])) continue;
     const position = positionAt(t.arrivalInstrument[arrival]);
     const bar = t.arrivalBar[arrival];
     least += freeSlope(position) * (worstPrice(position, bar) - position.exit.close[bar]);

@@ -17,7 +17,11 @@ export function clearTape(start: i32, cycles: i32, bars: i32): void {
     t.rowsThrough = Slice.allocate<i32>(t.cycleCapacity);
     t.nextDay = Slice.allocate<i32>(t.cycleCapacity + 1);
     t.firstArrival = Slice.allocate<i32>(t.cycleCapacity + 1);
-    t.equity = Slice.allocate<f64>(t.cycleCapacity);
+    if (!ONE) {
+      t.equity = Slice.allocate<f64>(t.cycleCapacity + 1);
+      t.gross = Slice.allocate<f64>(t.cycleCapacity + 1);
+      t.closes = Slice.allocate<f64>(t.cycleCapacity + 1);
+    }
   }
   if (bars > t.arrivalCapacity) {
     t.arrivalCapacity = capacityFor(bars);
