@@ -1,5 +1,5 @@
 import type uPlot from "uplot";
-import { signed } from "./format.js";
+import { axisLabels } from "./format.js";
 
 /** The width of every value axis, so that stacked panes line up. */
 export const GUTTER = 68;
@@ -22,18 +22,7 @@ export function axis(options: uPlot.Axis): uPlot.Axis {
 }
 
 export function valueAxis(suffix = ""): uPlot.Axis {
-  const values = (_: uPlot, splits: number[]): string[] => {
-    const notation = splits.some((value) => Math.abs(value) >= 1e6) ? "compact" : "standard";
-    const step = Math.abs(splits[1] - splits[0]) / (notation === "compact" ? 1e6 : 1) || 1;
-    const digits = step.toFixed(10).replace(/0*$/, "").split(".")[1]?.length ?? 0;
-    const numbers = new Intl.NumberFormat("en-US", {
-      notation,
-      minimumFractionDigits: digits,
-      maximumFractionDigits: digits,
-    });
-    return splits.map((value) => signed(numbers.format(value)) + suffix);
-  };
-  return axis({ size: GUTTER, space: 26, values });
+  return axis({ size: GUTTER, space: 26, values: (_, splits) => axisLabels(splits).map((label) => label + suffix) });
 }
 
 /** A canvas, with the scales that lead to its pixels. */

@@ -1,5 +1,3 @@
-import type { Subject } from "../model.js";
-
 type Child = Node | string | undefined | false;
 
 /** Makes an element. Strings become text, never markup. */
@@ -24,6 +22,10 @@ export function chooser(name: string, options: readonly string[], selected: numb
   return { select, label: el("label", {}, name, select) };
 }
 
+export function notesView(notes: readonly string[]): HTMLElement[] {
+  return notes.map((note) => el("p", { className: "note" }, note));
+}
+
 /** Wide content scrolls by itself, by keyboard too. */
 export function scroller(name: string, content: Node): HTMLElement {
   return el("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: name }, content);
@@ -36,38 +38,6 @@ export function onKeys(element: HTMLElement, actions: Readonly<Record<string, ()
     actions[event.key]();
   });
 }
-
-class Topic<T> {
-  private readonly listeners: ((message: T) => void)[] = [];
-
-  on(listener: (message: T) => void): void {
-    this.listeners.push(listener);
-  }
-
-  send(message: T): void {
-    for (const listener of this.listeners) listener(message);
-  }
-}
-
-/** A row of a table, to be picked out on the timeline. Places count bars. */
-export interface Picked {
-  readonly subject: Subject;
-  readonly row: number;
-  readonly from: number;
-  readonly to: number;
-  /** Where the cursor goes. */
-  readonly at: number;
-}
-
-/** The events that the parts of the page send to each other. */
-export const topics = {
-  /** The page is laid out, or its width or theme has changed. */
-  draw: new Topic<void>(),
-  showBars: new Topic<readonly [from: number, to: number, picked?: Picked]>(),
-  showSet: new Topic<number>(),
-  /** By its number, which starts at 1. */
-  showFold: new Topic<number>(),
-};
 
 /** Tints a cell by a share from −1, the greatest loss, to 1. */
 export function shade(cell: HTMLElement, share: number): HTMLElement {

@@ -35,8 +35,21 @@ function fixedWriter(decimals: number): Writer {
   return writers[decimals];
 }
 
+/** Evenly spaced values, with the decimals that tell them apart. */
+export function axisLabels(splits: readonly number[]): string[] {
+  const notation = splits.some((value) => Math.abs(value) >= 1e6) ? "compact" : "standard";
+  const step = Math.abs(splits[1] - splits[0]) / (notation === "compact" ? 1e6 : 1) || 1;
+  const digits = step.toFixed(10).replace(/0*$/, "").split(".")[1]?.length ?? 0;
+  const numbers = new Intl.NumberFormat("en-US", {
+    notation,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
+  return splits.map((value) => signed(numbers.format(value)));
+}
+
 /** A true minus sign, and none on what was rounded to zero. */
-export function signed(text: string): string {
+function signed(text: string): string {
   return text.replace(/^-(?=[0.]+$)/, "").replace(/^-/, "−");
 }
 

@@ -1,5 +1,5 @@
 /** Places are shares of the plots' width, from 0 to 1. */
-export interface Gestures {
+interface Gestures {
   point(place: number): void;
   /** A mouse is being dragged across this stretch, or has been if `isDone`. */
   drag(from: number, to: number, isDone: boolean): void;

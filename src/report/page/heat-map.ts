@@ -4,10 +4,11 @@ import { extent } from "../thin.js";
 import { horizontalAxis, verticalAxis } from "./bin-axis.js";
 import { cellsOf } from "./cells.js";
 import { canvasOf, colour, drawClipped, valueAxis } from "./chart.js";
-import { chooser, el, onKeys, topics } from "./dom.js";
+import { chooser, el, onKeys } from "./dom.js";
 import { format } from "./format.js";
 import { pickedView } from "./picked.js";
 import { GRADIENT, Slice } from "./slice.js";
+import { topics } from "./topics.js";
 
 export function heatView(heat: HeatMap, { sections, run }: Report): HTMLElement {
   const table = sections.find(({ body }) => body?.type === "table" && body.params)?.body as Table;
@@ -131,11 +132,11 @@ export function heatView(heat: HeatMap, { sections, run }: Report): HTMLElement 
     ramp.style.background = GRADIENT;
     const [poor, best] = [slice.poor, slice.best].map((value) => format(value, slice.metric.format));
     const top = slice.values.includes(Infinity) ? `${best} or better` : `${best}, the best`;
-    if (low > high)
-      scale.replaceChildren(slice.cells.some(({ isRuined }) => isRuined) ? "" : "No set has this metric.");
+    const hasRuin = slice.cells.some(({ isRuined }) => isRuined);
+    if (low > high) scale.replaceChildren(hasRuin ? "" : "No set has this metric.");
     else if (slice.best === Infinity) scale.replaceChildren("∞: a gain with no risk to divide by.");
     else scale.replaceChildren(`${poor} or worse`, ramp, top);
-    if (slice.cells.some(({ isRuined }) => isRuined)) scale.prepend(el("b", { className: "loss" }, "× ruined"));
+    if (hasRuin) scale.prepend(el("b", { className: "loss" }, "× ruined"));
     pick(...pickedCell());
   }
 

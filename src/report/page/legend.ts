@@ -1,7 +1,7 @@
 import type { Pane, Series } from "../model.js";
 import { el } from "./dom.js";
 import { format, writerFor } from "./format.js";
-import { type StyledLine, shown } from "./lines.js";
+import { keyOf, type StyledLine, shown } from "./lines.js";
 
 /** What a pane has drawn, at the screen's resolution. */
 interface Drawn {
@@ -72,7 +72,7 @@ export class Legend {
   }
 
   private entry(line: StyledLine, point: number): HTMLElement {
-    const { name, style, series, colourName, dash } = line;
+    const { name, style, series } = line;
     // A plot may be finer than the line that it shares a pane with.
     const isPlot = name && style === "line" && ["price", "measured"].includes(this.pane.format);
     const write = isPlot ? (value: number) => format(value, "measured") : this.write;
@@ -80,10 +80,8 @@ export class Legend {
       write(values?.[point] ?? Number.NaN),
     );
     if (style === "candles") return el("span", {}, `O ${open}  H ${high}  L ${low}  C ${value}`);
-    const key = el("i", { className: "key" });
-    key.style.borderTop = `2px ${dash} var(--${colourName})`;
     const extremes = style === "depth" ? " at its deepest" : ` (${low} to ${high})`;
-    return el("span", {}, key, name ? `${name} ${value}` : value, !name && low !== high && extremes);
+    return el("span", {}, keyOf(line), name ? `${name} ${value}` : value, !name && low !== high && extremes);
   }
 }
 

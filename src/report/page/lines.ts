@@ -2,6 +2,7 @@ import type uPlot from "uplot";
 import type { Line } from "../model.js";
 import { extent, merge } from "../thin.js";
 import { colour } from "./chart.js";
+import { el } from "./dom.js";
 
 /** A line at the screen's resolution, and how it looks. */
 export interface StyledLine extends Line {
@@ -38,6 +39,13 @@ export function styledLines(lines: readonly Line[], edges: readonly number[], se
   return drawn.sort((a, b) => Number(b.isFaint) - Number(a.isFaint));
 }
 
+/** A sample of a line, for a legend. */
+export function keyOf({ colourName, dash }: Pick<StyledLine, "colourName" | "dash">): HTMLElement {
+  const key = el("i", { className: "key" });
+  key.style.borderTop = `2px ${dash} var(--${colourName})`;
+  return key;
+}
+
 /** A drawdown is drawn at its deepest. */
 export function shown({ style, series }: Line): Float64Array {
   return (style === "depth" && series.low) || series.close;
@@ -58,7 +66,7 @@ export function styleOf({ name, style, colourName, dash, isFaint }: StyledLine):
   };
 }
 
-/** It takes in `prices` too. */
+/** The range of the value axis, which covers the lines and `prices`. */
 export function valueRange(lines: readonly StyledLine[], prices: readonly number[]): [number, number] {
   const [low, high] = extent(prices, ...lines.flatMap(({ series }) => [series.low, series.high]));
   if (low > high) return [0, 1];

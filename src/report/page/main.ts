@@ -2,7 +2,7 @@ import "uplot/dist/uPlot.min.css";
 import "./page.css";
 import type { Banner, Body, Figure, Report, Section, Verdict } from "../model.js";
 import { commandView } from "./command.js";
-import { button, el, topics } from "./dom.js";
+import { button, el, notesView } from "./dom.js";
 import { format } from "./format.js";
 import { heatView } from "./heat-map.js";
 import { matrixView } from "./matrix.js";
@@ -12,6 +12,7 @@ import { sharesView } from "./shares.js";
 import { stripsView } from "./strips.js";
 import { tableView } from "./table.js";
 import { timelineView } from "./timeline.js";
+import { topics } from "./topics.js";
 
 const SIGNS = { good: "✓", bad: "!", unknown: "?", plain: "" };
 
@@ -73,9 +74,6 @@ function bodyView(body: Body, name: string): HTMLElement {
       return plotView(body, name);
   }
 }
-
-const notesView = (notes: readonly string[]): HTMLElement[] =>
-  notes.map((note) => el("p", { className: "note" }, note));
 
 function sectionView({ heading = "", body, notes = [] }: Section): HTMLElement {
   const className = ["banner", "tiles", "verdicts"].includes(body?.type ?? "") ? "" : "card";

@@ -2,7 +2,7 @@ import uPlot from "uplot";
 import type { Pane, Timeline } from "../model.js";
 import { merge } from "../thin.js";
 import { axis, canvasOf, colour, drawClipped, GUTTER, RIGHT_PADDING, valueAxis } from "./chart.js";
-import { el, type Picked } from "./dom.js";
+import { el } from "./dom.js";
 import { Legend } from "./legend.js";
 import { shown, styledLines, styleOf, valueRange } from "./lines.js";
 import {
@@ -15,6 +15,7 @@ import {
   POSITION_HEIGHT,
   ringTrade,
 } from "./marks.js";
+import type { Picked } from "./topics.js";
 
 /** What all the panes show. Places on the axis count buckets. */
 export interface View {

@@ -1,7 +1,7 @@
 import { quoted } from "../../options/shell.js";
 import type { Flags, PickedSet, RunCommand, Table } from "../model.js";
 import { commandView } from "./command.js";
-import { el } from "./dom.js";
+import { el, notesView } from "./dom.js";
 import { format } from "./format.js";
 
 /** Shows the set that was picked above it, and the command that runs it alone. */
@@ -19,10 +19,10 @@ export function pickedView(run: RunCommand | undefined) {
     element.replaceChildren(
       el("p", { className: "set" }, el("b", {}, title), ...pairs.map((pair) => el("span", {}, pair))),
       ...(params ? runs : []).flatMap(({ label, flags }) => [
-        ...(label ? [el("p", { className: "note" }, label)] : []),
+        ...notesView(label ? [label] : []),
         commandView(command(flags)),
       ]),
-      ...notes.map((text) => el("p", { className: "note" }, text)),
+      ...notesView(notes),
     );
   }
 

@@ -2,9 +2,10 @@ import uPlot from "uplot";
 import type { Plot, PlotLine, Quantity, Reference } from "../model.js";
 import { extent } from "../thin.js";
 import { canvasOf, colour, fontOf, valueAxis } from "./chart.js";
-import { el, onKeys, topics } from "./dom.js";
+import { el, onKeys } from "./dom.js";
 import { writerFor } from "./format.js";
-import { DASHES, PLOT_DASHES } from "./lines.js";
+import { DASHES, keyOf, PLOT_DASHES } from "./lines.js";
+import { topics } from "./topics.js";
 
 const HEIGHT = 260;
 const LABEL_HEIGHT = 16;
@@ -31,17 +32,9 @@ export function plotView(plot: Plot, name: string): HTMLElement {
 
   function point(place: number): void {
     at = Math.max(0, Math.min(x.values.length - 1, place));
-    const entries = lines.map((line, i) => {
-      const key = el("i", { className: "key" });
-      key.style.borderTop = `2px ${lookOf(i).dash} var(--${lookOf(i).colourName})`;
-      return el(
-        "span",
-        {},
-        lines.length > 1 && key,
-        `${line.name ?? y.label} `,
-        el("b", {}, writers[i](line.values[at])),
-      );
-    });
+    const entries = lines.map(({ name = y.label, values }, i) =>
+      el("span", {}, lines.length > 1 && keyOf(lookOf(i)), `${name} `, el("b", {}, writers[i](values[at]))),
+    );
     readOut.replaceChildren(el("span", {}, `${x.label} `, el("b", {}, writeX(x.values[at]))), ...entries);
   }
 

@@ -115,13 +115,8 @@ export class Slice {
   /** A ring, or a frame where the cell has its value written in it. */
   markWinner(canvas: Canvas): void {
     const { ctx, px, x, y } = canvas;
-    const {
-      across: { winner: column },
-      up,
-      columns,
-      values,
-    } = this;
-    const row = up?.winner ?? 0;
+    const { across, up, columns, values } = this;
+    const [column, row] = [across.winner, up?.winner ?? 0];
     const value = values[row * columns + column];
     if (column < 0 || Number.isNaN(value)) return;
     ctx.save();

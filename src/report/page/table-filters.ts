@@ -1,8 +1,9 @@
 // The controls that narrow a table to some of its rows.
 
 import type { Table } from "../model.js";
-import { chooser, el, topics } from "./dom.js";
+import { chooser, el } from "./dom.js";
 import { type Filter, parseFilter } from "./filter.js";
+import { topics } from "./topics.js";
 
 /** `narrow` is given nothing for all the rows. */
 export function filterControls({ columns, params, folds }: Table, narrow: (filter?: Filter) => void): HTMLElement[] {

@@ -1,9 +1,10 @@
 import type { Column, RunCommand, Table } from "../model.js";
-import { button, el, scroller, topics } from "./dom.js";
+import { button, el, scroller } from "./dom.js";
 import type { Filter } from "./filter.js";
 import { format, writerFor } from "./format.js";
 import { pickedView, setOfRow } from "./picked.js";
 import { filterControls } from "./table-filters.js";
+import { topics } from "./topics.js";
 
 const PAGE_ROWS = 15;
 

@@ -1,10 +1,11 @@
 import { type Excerpt, marginAround, type Pane, type Timeline } from "../model.js";
 import { calendarTicks } from "./calendar.js";
 import { GUTTER, RIGHT_PADDING } from "./chart.js";
-import { button, chooser, el, onKeys, type Picked, topics } from "./dom.js";
+import { button, chooser, el, onKeys } from "./dom.js";
 import { format, writerFor } from "./format.js";
 import { onGestures } from "./gestures.js";
 import { PaneChart } from "./pane.js";
+import { type Picked, topics } from "./topics.js";
 
 const FEWEST_BUCKETS = 10;
 const PIXELS_PER_TICK = 95;
