@@ -23,13 +23,13 @@ import { keptTrades, tradeList } from "./trades.js";
 
 /** A number takes 11 bytes of the file. These keep the charts within 6 MB. */
 const MOST = { numbers: 560_000, sources: 8, plots: 24 };
-/** What a bucket takes. Any chart has its time and buying and holding, and a source has prices and a position. */
+/** Numbers in a bucket: for the time and buying and holding, for each line, and for each source with its position. */
 const NUMBERS = { chart: 2, line: 3, bars: 7, quotes: 9 };
 
 /** The name of the file that each source was read from, if any. */
 export type SourceFiles = ReadonlyMap<string, string>;
 
-export interface AccountChart {
+interface AccountChart {
   readonly axis: TimeAxis;
   readonly timeline: Timeline;
   readonly notes: readonly string[];
@@ -41,7 +41,7 @@ export interface AccountChart {
 
 type Result = Ledger & Pick<RunOutcome, "metrics" | "unit"> & Partial<Pick<RunOutcome, "series">>;
 
-/** A member has no file of its own there, but has its universe's. */
+/** A member is not in `files`, and is named with its universe's file. */
 export function sourceLabel(source: string, files: SourceFiles, universeFile?: string): string {
   const file = files.get(source) ?? universeFile;
   return file ? `${source} (${file})` : source;
@@ -83,7 +83,7 @@ export function accountChart(result: Result, setup: Setup, files: SourceFiles): 
   }));
   const others = series ? addPlots(axis, prices, { time: series.time, plots: Object.fromEntries(plots) }) : [];
   const beside = [buyAndHoldLine(axis, setup), ...benchmarkLines(axis, equity, setup)];
-  const curves = equityPanes([equityLines(axis, equity, account)], account, true, beside);
+  const curves = equityPanes([equityLines(axis, equity, account)], account, beside);
   const held = portfolioParts(result, setup, axis);
   const panes =
     series && !blueprint.portfolio

@@ -34,7 +34,7 @@ export async function traceCurves(ranked: readonly Row[], setup: Setup, runner: 
     lines.push(equityLines(axis, (await ledgerOf(row, setup, runner)).equity, account, row.index));
   const sets = top.map((row, place) => ({ set: row.index, label: `${place + 1}. ${describeParams(row.params)}` }));
   const held = portfolioParts(ledger, setup, axis, "The winner's");
-  const curves = equityPanes(lines, account, true, benchmarkLines(axis, winner, setup));
+  const curves = equityPanes(lines, account, benchmarkLines(axis, winner, setup));
   return {
     period: axis.period,
     sets: top.map((row) => row.index),

@@ -1,8 +1,6 @@
 import type { Equity } from "../backtest/run.js";
-import { unitName } from "../metrics/units.js";
 import { columnsOf } from "./columns.js";
-import { type Account, fallsOf } from "./equity.js";
-import { pipFormat } from "./figures.js";
+import { type Account, fallsOf, inAccount } from "./equity.js";
 import type { Section } from "./model.js";
 import type { TimeAxis } from "./time-axis.js";
 
@@ -30,7 +28,6 @@ export function drawdownList(equity: Equity, axis: TimeAxis, account: Account): 
   const falls = fallsOf(equity, account);
   const rows = deepest(falls);
   if (rows.length === 0) return [];
-  const { unit, cash } = account;
   const column = columnsOf(rows);
   const peakOf = ({ start }: Drawdown): number => Math.max(0, start - 1);
   const date = (label: string, barOf: (row: Drawdown) => number, hint?: string) =>
@@ -39,12 +36,7 @@ export function drawdownList(equity: Equity, axis: TimeAxis, account: Account): 
     );
   const columns = [
     column({ label: "#", format: "count" }, (_, place) => place + 1),
-    column(
-      cash === undefined
-        ? { label: `Depth, ${unitName(unit)}`, format: pipFormat(unit) }
-        : { label: "Depth", format: "percent" },
-      ({ trough }) => -falls[trough],
-    ),
+    column(inAccount("Depth", account, "percent"), ({ trough }) => -falls[trough]),
     date("Peak", peakOf),
     date("Trough", ({ trough }) => trough),
     date("Recovery", ({ end }) => end, "The first close back at the peak."),

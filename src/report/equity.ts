@@ -5,8 +5,8 @@ import type { Setup } from "../backtest/setup.js";
 import { lowerBound } from "../core/prices.js";
 import { type Unit, unitName } from "../metrics/units.js";
 import { MILLIS_PER_DAY } from "../time/units.js";
-import { pipFormat } from "./figures.js";
-import type { Line, Months, Pane, Section } from "./model.js";
+import { inPips, pipFormat } from "./figures.js";
+import type { Format, Line, Months, Pane, Quantity, Section } from "./model.js";
 import type { TimeAxis } from "./time-axis.js";
 
 /** What equity is counted in: money if there is `cash`, and otherwise the unit. */
@@ -15,7 +15,12 @@ export interface Account {
   readonly cash: number | undefined;
 }
 
-export type EquityLines = readonly [equity: Line, drawdown: Line];
+type EquityLines = readonly [equity: Line, drawdown: Line];
+
+/** An amount in `format` if the account has money, and otherwise in its unit. */
+export function inAccount(label: string, { unit, cash }: Account, format: Format = "money"): Quantity {
+  return cash === undefined ? inPips(label, unit) : { label, format };
+}
 
 /** How far each bar closed below the running peak: in percent of money, and otherwise in the unit. */
 export function fallsOf({ money, pips }: Equity, { cash }: Account): Float64Array {
@@ -47,20 +52,10 @@ export function benchmarkLines(axis: TimeAxis, { time }: Equity, setup: Setup): 
   return [{ name: "benchmark", style: "line", series: axis.thin(time, { close }) }];
 }
 
-export function equityPanes(
-  curves: readonly EquityLines[],
-  { unit, cash }: Account,
-  tall: boolean,
-  beside: readonly Line[],
-): Pane[] {
-  const inPips = (label: string) => ({ label: `${label}, ${unitName(unit)}`, format: pipFormat(unit) });
-  const [level, fall] =
-    cash === undefined
-      ? [inPips("Equity"), inPips("Drawdown")]
-      : [{ label: "Equity", format: "money" } as const, { label: "Drawdown", format: "percent" } as const];
+export function equityPanes(curves: readonly EquityLines[], account: Account, beside: readonly Line[]): Pane[] {
   return [
-    { ...level, tall, lines: [...curves.map(([line]) => line), ...beside] },
-    { ...fall, tall: false, lines: curves.map(([, line]) => line) },
+    { ...inAccount("Equity", account), tall: true, lines: [...curves.map(([line]) => line), ...beside] },
+    { ...inAccount("Drawdown", account, "percent"), tall: false, lines: curves.map(([, line]) => line) },
   ];
 }
 

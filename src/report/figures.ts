@@ -13,6 +13,11 @@ const HEADLINES = {
 export const metricOf = (name: MetricName): Metric => BY_NAME.get(name) as Metric;
 export const pipFormat = (unit: Unit): Format => (unit === "pips" ? "pips" : "measured");
 
+/** An amount in pips or price units, labelled with which. */
+export function inPips(label: string, unit: Unit): Quantity {
+  return { label: `${label}, ${unitName(unit)}`, format: pipFormat(unit) };
+}
+
 /** A metric under the name that the command line knows it by. */
 export function quantityOf(name: MetricName, unit: Unit): Quantity {
   const { unit: kind, meaning } = metricOf(name);

@@ -9,8 +9,8 @@ import { metricOf, quantityOf, rankQuantity } from "./figures.js";
 import type { HeatMap, MappedSets } from "./model.js";
 
 const MOST_AXES = 40;
-/** A leader is kept as its score, what breaks a tie, and then its parameters. */
-const PLACE = 2;
+/** A cell's leader, its best-ranked set, is kept as a score and a tie-breaker, and then its parameters. */
+const RANK_KEYS = 2;
 
 /**
  * Keeps the best value of each metric, and the best-ranked set, for every pair of parameters, in a fixed amount of
@@ -47,7 +47,7 @@ export class Heat {
     this.signs = layout.metrics.map((name) => (metricOf(name).better === "higher" ? 1 : -1));
     if (this.mapsObjective) this.signs.push(1);
     this.varied = varied.map((axis) => axes.indexOf(axis));
-    this.cellWidth = this.signs.length + PLACE + varied.length;
+    this.cellWidth = this.signs.length + RANK_KEYS + varied.length;
     const side = binsPerSide(shown, isWhole ? 0 : this.cellWidth, sampled);
     this.axes = shown.map((axis) => binned(axis, axes.indexOf(axis), side));
     const blank = (cells: number): Float64Array => new Float64Array(cells * this.cellWidth).fill(-Infinity);
@@ -121,7 +121,7 @@ export class Heat {
       rank: mapsObjective ? names.length : names.indexOf(objective.metric?.name ?? "sharpe"),
       sets: this.isWhole ? this.mapped(rows) : undefined,
       maps: this.extract(shown),
-      leaders: this.extract(varied.map((_, i) => signs.length + PLACE + i)),
+      leaders: this.extract(varied.map((_, i) => signs.length + RANK_KEYS + i)),
       varied: varied.map((offset) => {
         const { name, choices } = layout.params[offset];
         return { name, choices: choices?.map(String) };
@@ -159,7 +159,7 @@ export class Heat {
     if (!leads(key, tie, best, at)) return;
     best[at] = key;
     best[at + 1] = tie;
-    for (let i = 0; i < varied.length; i++) best[at + PLACE + i] = cells[row + varied[i]];
+    for (let i = 0; i < varied.length; i++) best[at + RANK_KEYS + i] = cells[row + varied[i]];
   }
 
   /** Merges the pending values of axis `from` and the later ones into their maps. */

@@ -1,11 +1,11 @@
 // What a portfolio held at each bar, worked out from its fills so that a run and a walk are read alike.
 
-import type { Fill } from "../backtest/fills.js";
 import { inMoney } from "../backtest/point-value.js";
 import type { RunOutcome } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
 import { lowerBound, type Prices } from "../core/prices.js";
 import { fillsBySource } from "./positions.js";
+import type { TimeAxis } from "./time-axis.js";
 
 export type Ledger = Pick<RunOutcome, "equity" | "trades" | "fills">;
 
@@ -31,7 +31,12 @@ export interface Holdings {
   readonly traded: Float64Array;
 }
 
-export function holdingsOf({ equity, fills }: Ledger, { data, terms }: Setup, mostPeriods: number): Holdings {
+export function holdingsOf(
+  { equity, fills }: Ledger,
+  { data, terms }: Setup,
+  axis: TimeAxis,
+  mostPeriods: number,
+): Holdings {
   const { time } = equity;
   const money = equity.money as Float64Array;
   const [count, gross, net, traded] = Array.from({ length: 4 }, () => new Float64Array(time.length));
@@ -39,7 +44,6 @@ export function holdingsOf({ equity, fills }: Ledger, { data, terms }: Setup, mo
   const periodOf = (bar: number): number => Math.floor((bar * periods) / time.length);
   const lengths = new Float64Array(periods);
   for (const bar of time.keys()) lengths[periodOf(bar)]++;
-  const barOf = (fill: Fill): number => Math.min(lowerBound(time, fill.time), time.length - 1);
 
   const members = Array.from(fillsBySource(fills), ([member, own]): Holding => {
     const prices = data.get(member) as Prices;
@@ -49,9 +53,9 @@ export function holdingsOf({ equity, fills }: Ledger, { data, terms }: Setup, mo
     const weights = new Float64Array(periods);
     let [bars, totalWeight, to] = [0, 0, 0];
     for (const [i, fill] of own.entries()) {
-      to = barOf(fill);
+      to = axis.barAt(fill.time);
       traded[to] += Math.abs(share(fill.units / 2, fill.price, to));
-      const end = fill.held === 0 ? to : i + 1 < own.length ? barOf(own[i + 1]) : time.length;
+      const end = fill.held === 0 ? to : i + 1 < own.length ? axis.barAt(own[i + 1].time) : time.length;
       for (let bar = to; bar < end; to = bar++) {
         const weight = share(fill.held, close[lowerBound(prices.time, time[bar] + 1n) - 1], bar);
         count[bar]++;
@@ -62,7 +66,7 @@ export function holdingsOf({ equity, fills }: Ledger, { data, terms }: Setup, mo
         totalWeight += Math.abs(weight);
       }
     }
-    return { member, from: barOf(own[0]), to, bars, totalWeight, weights };
+    return { member, from: axis.barAt(own[0].time), to, bars, totalWeight, weights };
   });
   for (let bar = 1; bar < traded.length; bar++) traded[bar] += traded[bar - 1];
   return { members, count, gross, net, traded };

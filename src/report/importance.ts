@@ -1,5 +1,5 @@
-import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { formatCount } from "../core/limits.js";
+import { seededRandom } from "../data/random.js";
 import type { Objective } from "../search/objective.js";
 import type { Layout, Rows } from "../search/rows.js";
 import type { Section } from "./model.js";
@@ -20,7 +20,7 @@ interface Parameter {
 export class Importance {
   private readonly params: Parameter[];
   private readonly scores: number[] = [];
-  private readonly random = xoroshiro128plus(1);
+  private readonly random = seededRandom();
 
   /** Only the first `even` sets count: they must have been chosen with no regard to results. */
   constructor(
@@ -32,7 +32,6 @@ export class Importance {
     this.params = layout.params.flatMap(({ name, choices }, offset) =>
       varied.includes(name) ? { name, offset, isChoice: choices !== undefined, values: [] } : [],
     );
-    this.random.jump();
   }
 
   add({ cells, width, first, length }: Rows): void {

@@ -9,7 +9,7 @@ import { byImportance, rankQuantity } from "./figures.js";
 import { metricColumn, metricNotes } from "./metric-columns.js";
 import type { Section } from "./model.js";
 
-/** Every row takes up to 6.4 MB of the file. Only some take a third of that, which leaves room for the heat maps. */
+/** A whole table takes up to 6.4 MB of the file. A thinned one takes a third, to leave room for the heat maps. */
 const MOST_NUMBERS = { whole: 600_000, thinned: 200_000 };
 const MOST_RANKED_OF_MANY = 2_000;
 const LONGEST_ERROR = 200;

@@ -20,14 +20,9 @@ export function withLevels(first: Content, { levels, costCurves }: ByLevel): Con
   const sections = first.sections.map((section) =>
     section.heading && section.body ? { ...section, heading: `${section.heading}, ${at}` } : section,
   );
-  const afterWinner =
-    1 +
-    Math.max(
-      0,
-      sections.findIndex(({ body }) => body?.type === "tiles"),
-    );
+  const winner = sections.findIndex(({ body }) => body?.type === "tiles");
   sections.splice(
-    afterWinner,
+    Math.max(0, winner) + 1,
     0,
     levelTable(levels),
     ...costCurves.map((curve) => plot(curve, levels, unit, costCurves.length > 1)),

@@ -19,7 +19,7 @@ export function portfolioParts(
   whose?: string,
 ): { panes: Pane[]; sections: Section[] } {
   if (!setup.grid.variants[0].blueprint.portfolio || ledger.fills.length === 0) return { panes: [], sections: [] };
-  const { members, count, gross, net, traded } = holdingsOf(ledger, setup, MOST.periods);
+  const { members, count, gross, net, traded } = holdingsOf(ledger, setup, axis, MOST.periods);
   const titled = (title: string): string => (whose ? `${whose} ${title.toLowerCase()}` : title);
   const line = (name: string, close: Float64Array): Line => ({
     name,

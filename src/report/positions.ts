@@ -4,7 +4,7 @@ import { rowsOf, type Table } from "../core/table.js";
 import type { TimeAxis } from "./time-axis.js";
 
 /** A fill, and the units held after it: negative if short. */
-export type HeldFill = Fill & { readonly held: number };
+type HeldFill = Fill & { readonly held: number };
 export type FillsBySource = ReadonlyMap<string, readonly HeldFill[]>;
 
 export function fillsBySource(fills: Table<Fill>): FillsBySource {
@@ -12,7 +12,7 @@ export function fillsBySource(fills: Table<Fill>): FillsBySource {
   for (const fill of rowsOf(fills)) {
     const own = bySource.get(fill.source) ?? [];
     const held = addDecimal(own.at(-1)?.held ?? 0, fill.side === "buy" ? fill.units : -fill.units);
-    // Sums of fractional units leave a speck where the position is in fact closed.
+    // Sums of fractional units leave a rounding error where the position is in fact closed.
     own.push({ ...fill, held: Math.abs(held) < 1e-9 * fill.units ? 0 : held });
     bySource.set(fill.source, own);
   }

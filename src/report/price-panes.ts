@@ -56,10 +56,10 @@ export function addPlots(
   const others: OpenPane[] = [];
   for (const [name, { values }] of Object.entries(plots)) {
     const line: Line = { name, style: "line", series: axis.thin(time, { close: values }) };
-    const home =
+    const pane =
       prices.find(({ lines }) => follows(line.series, lines[0].series)) ??
       others.find(({ lines }) => sharesRange(line.series, lines[0].series));
-    if (home) home.lines.push(line);
+    if (pane) pane.lines.push(line);
     else others.push({ label: "", format: "measured", tall: false, lines: [line] });
   }
   return others;

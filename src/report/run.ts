@@ -2,13 +2,13 @@ import { explainNoTrades } from "../backtest/no-trades/explain.js";
 import type { BootstrappedRun, RunOutcome, RunSummary } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
 import { describeParams } from "../grid/describe.js";
-import { hasMoney, showsPips, unitName } from "../metrics/units.js";
+import { hasMoney, showsPips } from "../metrics/units.js";
 import { versusHolding } from "../metrics/versus-holding.js";
 import { accountChart, type SourceFiles, sourceLabel } from "./account-chart.js";
 import { columnsOf } from "./columns.js";
 import type { Content } from "./document.js";
 import { monthlyResults } from "./equity.js";
-import { allMetrics, headlineTiles, pipFormat } from "./figures.js";
+import { allMetrics, headlineTiles, inPips } from "./figures.js";
 import type { Banner, Section } from "./model.js";
 import { rangeSections } from "./ranges.js";
 
@@ -65,12 +65,15 @@ function bySource({ sources, metrics, unit }: RunOutcome, files: SourceFiles): S
   const results = Object.entries(sources).map(([source, result]) => ({ source, ...result }));
   if (results.length < 2) return [];
   const column = columnsOf(results);
-  const inPips = (label: string, key: "netPips" | "costsPips") =>
-    column({ label: `${label}, ${unitName(unit)}`, format: pipFormat(unit) }, (result) => result[key]);
   const columns = [
     column({ label: "Source", format: "exact" }, ({ source }) => sourceLabel(source, files)),
     ...(hasMoney(metrics) ? [column({ label: "Profit", format: "money" }, ({ profit }) => profit)] : []),
-    ...(showsPips(metrics, unit) ? [inPips("Net result", "netPips"), inPips("Costs", "costsPips")] : []),
+    ...(showsPips(metrics, unit)
+      ? [
+          column(inPips("Net result", unit), ({ netPips }) => netPips),
+          column(inPips("Costs", unit), ({ costsPips }) => costsPips),
+        ]
+      : []),
     column({ label: "Trades", format: "count" }, ({ trades }) => trades),
   ];
   return [{ heading: "By source", body: { type: "table", columns } }];

@@ -4,7 +4,7 @@ import { includes, rowAt, type Table } from "../core/table.js";
 import { formatMetric } from "../metrics/format.js";
 import { unitName } from "../metrics/units.js";
 import { columnsOf } from "./columns.js";
-import type { Account } from "./equity.js";
+import { type Account, inAccount } from "./equity.js";
 import { pipFormat } from "./figures.js";
 import type { Format, Section } from "./model.js";
 import type { TimeAxis } from "./time-axis.js";
@@ -17,7 +17,7 @@ const CARRY = "The borrowing, swap and funding in the result; negative if paid."
 const MARGIN_CALL =
   "A trade whose reason is “margin” was closed by a margin call: equity fell to the --maintenance share of what was held.";
 
-/** The numbers of the best and the worst quarter of what there is room for, and of the latest. */
+/** The numbers of the trades to list. Of too many, the best fill a quarter, the worst a quarter, and the latest the rest. */
 export function keptTrades(trades: Table<Trade>): number[] {
   const numbers = Array.from({ length: trades.length }, (_, number) => number);
   if (trades.length <= MOST_TRADES) return numbers;
@@ -32,7 +32,7 @@ export function tradeList(
   all: Table<Trade>,
   kept: readonly number[],
   axis: TimeAxis,
-  { unit, cash }: Account,
+  account: Account,
   { withPips, spreads }: { readonly withPips: boolean; readonly spreads?: Float64Array },
 ): Section {
   if (kept.length === 0) return { heading: "Trades", notes: ["There were no trades."] };
@@ -40,9 +40,8 @@ export function tradeList(
   const column = columnsOf(trades);
   const of = (label: string, format: Format, value: (trade: Trade) => string | number | null, hint?: string) =>
     column({ label, format, hint }, value);
+  const { unit, cash } = account;
   const pips = pipFormat(unit);
-  const inAccount = (label: string) =>
-    cash === undefined ? { label: `${label}, ${unitName(unit)}`, format: pips } : { label, format: "money" as const };
   const columns = [
     column({ label: "#", format: "count" }, (_, place) => kept[place] + 1),
     ...(trades.some((trade) => trade.source !== trades[0].source)
@@ -61,12 +60,14 @@ export function tradeList(
     ),
     of("Reason", "exact", (trade) => trade.reason),
     column(
-      { ...inAccount(cash === undefined ? "Result" : "Profit"), hint: "After costs.", isResult: true },
+      { ...inAccount(cash === undefined ? "Result" : "Profit", account), hint: "After costs.", isResult: true },
       (trade) => trade.profit ?? trade.pips,
     ),
     ...(withPips && cash !== undefined ? [of("Result, pips", pips, (trade) => trade.pips, "After costs.")] : []),
-    ...(spreads ? [column({ ...inAccount("Spread paid"), hint: SPREAD }, (_, place) => spreads[kept[place]])] : []),
-    ...(all.columns.carry ? [column({ ...inAccount("Carry"), hint: CARRY }, (trade) => trade.carry)] : []),
+    ...(spreads
+      ? [column({ ...inAccount("Spread paid", account), hint: SPREAD }, (_, place) => spreads[kept[place]])]
+      : []),
+    ...(all.columns.carry ? [column({ ...inAccount("Carry", account), hint: CARRY }, (trade) => trade.carry)] : []),
     ...(withPips
       ? [
           of("Best", pips, (trade) => trade.bestPips, "How far the price went for the trade."),
@@ -85,7 +86,7 @@ export function tradeList(
     heading: "Trades",
     body: { type: "table", columns, spans, outOf: kept.length < all.length ? all.length : undefined },
     notes: [
-      ...(spreads ? [spreadNote(spreads, { unit, cash })] : []),
+      ...(spreads ? [spreadNote(spreads, account)] : []),
       ...(includes(all.columns.reason, "margin") ? [MARGIN_CALL] : []),
       ...(kept.length < all.length ? [thinned] : []),
     ],

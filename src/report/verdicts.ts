@@ -23,7 +23,7 @@ const TONES: Record<Finding, Tone> = {
 };
 
 /** A report leads with the `verdict`, and gives the `evidence` after the figures that it is about. */
-export interface Judged {
+interface Judged {
   readonly verdict: Section;
   readonly evidence: readonly Section[];
 }

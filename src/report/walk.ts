@@ -24,7 +24,7 @@ export function walkContent(walk: WalkOutcome, setup: Setup, files: SourceFiles)
     parseTime(time, "a fold's bound"),
   );
   const { axis, trades: list, ...chart } = accountChart(walk, setup.with({ window: { from, to } }), files);
-  const starts = walk.folds.map((fold) => axis.barAt(parseTime(fold.testFrom, "a fold's start")));
+  const starts = folds.map((fold) => axis.barAt(parseTime(fold.testFrom, "a fold's start")));
   const spans = { from: Float64Array.from(starts), to: Float64Array.of(...starts.slice(1), equity.time.length) };
   const closed = "A trade whose reason is “open” was closed by the end of its fold, and has paid for that exit.";
   return {
