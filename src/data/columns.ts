@@ -74,8 +74,7 @@ export function pricesFromArrays(arrays: PriceArrays, oddities: Oddities, extras
   for (const field of GIVEN) {
     const values = arrays[field];
     if (values === undefined) continue;
-    if (values.length !== rows)
-      throw new InputError(`data.${field} has ${values.length} values, but data.time has ${rows}`);
+    checkLength(field, values, rows);
     columns[field] = sharedArray(Float64Array, rows);
     for (let row = 0; row < rows; row++) {
       if (!Number.isFinite(values[row]))
@@ -89,12 +88,15 @@ export function pricesFromArrays(arrays: PriceArrays, oddities: Oddities, extras
   return { ...prices, columns: { ...prices.columns, ...sliceColumns(own, rowsLeft) } };
 }
 
+function checkLength(name: string, { length }: ArrayLike<unknown>, rows: number): void {
+  if (length !== rows) throw new InputError(`data.${name} has ${length} values, but data.time has ${rows}`);
+}
+
 function extraOf(arrays: PriceArrays, name: string): Float64Array {
   const values: ArrayLike<unknown> | undefined = Reflect.get(arrays, name);
   const rows = arrays.time.length;
   if (!values) throw new InputError(`data has no column ${name}, which the strategy reads; add an array of that name`);
-  if (values.length !== rows)
-    throw new InputError(`data.${name} has ${values.length} values, but data.time has ${rows}`);
+  checkLength(name, values, rows);
   const column = sharedArray(Float64Array, rows);
   for (let row = 0; row < rows; row++) column[row] = extraValue(values[row], () => `data.${name} at index ${row}`);
   return column;

@@ -32,7 +32,7 @@ export function expand(path: string): string[] {
   );
 }
 
-/** What there is to say of the JSON and xlsx files that a folder holds and does not give. */
+/** A note on the JSON and xlsx files that a folder leaves out, if any. */
 export function leftOutOf(path: string | undefined): string[] {
   if (path === undefined || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
   const files = kindIn(path) === TABLE_FILE ? filesIn(path, DOCUMENT_FILE).sort() : [];

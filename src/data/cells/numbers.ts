@@ -71,6 +71,11 @@ export function markShownBy(text: string): DecimalMark | undefined {
   return point === comma ? undefined : point ? "point" : "comma";
 }
 
+/** The mark of the first cell that shows one. */
+export function firstMarkIn(cells: readonly string[]): DecimalMark | undefined {
+  return markShownBy(cells.find(markShownBy) ?? "");
+}
+
 /** Whether a cell says that there is no value. */
 export function isPlaceholder(text: string): boolean {
   return PLACEHOLDER.test(text.trim());

@@ -1,7 +1,6 @@
 // Arrow's file and stream formats. Feather is the first of them.
 
 import { type Column as ArrowColumn, type Batch, type DataType, Type } from "@uwdata/flechette";
-import { InputError } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import { MILLIS_PER_DAY } from "../../time/units.js";
 import { openArrow, type PackedArrow } from "./arrow-buffers.js";
@@ -19,7 +18,6 @@ const PLAIN_TYPES: number[] = [Type.Null, Type.Bool, Type.Int, Type.Utf8, Type.L
 export async function arrowTable(bytes: Bytes): Promise<Table> {
   const { name } = bytes;
   const tooLarge = `${name} is over the limit of ${formatCount(LIMITS.bufferedBytes)} bytes of Arrow; split it, or save it as Parquet`;
-  if (bytes.path && bytes.size > LIMITS.bufferedBytes) throw new InputError(tooLarge);
   const file = await readAll(bytes, LIMITS.bufferedBytes, tooLarge);
   let arrow: PackedArrow;
   try {

@@ -31,13 +31,14 @@ export async function magicBytesOf({ chunks }: Bytes): Promise<string> {
 
 /** For formats that cannot be read from start to end. */
 export async function readAll(
-  { chunks, name }: Bytes,
+  bytes: Bytes,
   limit: number = LIMITS.bufferedBytes,
-  tooLarge = `${name} is over ${formatCount(limit)} bytes; save it as a plain file first`,
+  tooLarge = `${bytes.name} is over ${formatCount(limit)} bytes; save it as a plain file first`,
 ): Promise<Buffer> {
+  if (bytes.path && bytes.size > limit) throw new InputError(tooLarge);
   const parts: Buffer[] = [];
   let size = 0;
-  for await (const chunk of chunks.read()) {
+  for await (const chunk of bytes.chunks.read()) {
     size += chunk.length;
     if (size > limit) throw new InputError(tooLarge);
     parts.push(chunk);

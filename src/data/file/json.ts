@@ -4,7 +4,7 @@ import { parse } from "lossless-json";
 import { InputError, messageOf } from "../../core/errors.js";
 import { formatCount, LIMITS } from "../../core/limits.js";
 import { withPercentSignsAs } from "../cells/numbers.js";
-import { ADJUSTING_ROLES, isRoleName, PRICE_ROLES } from "../layout/names.js";
+import { isRoleName, NAMED_ROLES } from "../layout/names.js";
 import { quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import { type Bytes, readAll } from "./bytes.js";
@@ -22,7 +22,6 @@ const TWO_LINES = /^\s*[[{][^\r\n]*[\]}][ \t]*[\r\n]\s*[[{]/;
 const PYTHON_NAN = /NaN(?=\s*[,\]}])(?<=[:,[]\s*NaN)/g;
 /** The records of so many lines name the columns. */
 const NAMING_LINES = 1000;
-const READ_ROLES = [...PRICE_ROLES, "volume", ...ADJUSTING_ROLES, "symbol"] as const;
 
 export async function jsonTable(bytes: Bytes, encoding: string, options: ReadOptions): Promise<Table> {
   const start = await startOfText(bytes, encoding, LIMITS.lineLength);
@@ -36,7 +35,6 @@ export async function jsonTable(bytes: Bytes, encoding: string, options: ReadOpt
 async function documentTable(bytes: Bytes, encoding: string, options: ReadOptions): Promise<Table | undefined> {
   const { name } = bytes;
   const tooLarge = `${name} is over the limit of ${formatCount(LIMITS.documentBytes)} bytes of JSON; save it as JSON Lines, CSV or Parquet`;
-  if (bytes.path && bytes.size > LIMITS.documentBytes) throw new InputError(tooLarge);
   const text = new TextDecoder(encoding).decode(await readAll(bytes, LIMITS.documentBytes, tooLarge));
   if (count(text, "[") + count(text, "{") > LIMITS.jsonLists)
     throw new InputError(
@@ -83,7 +81,7 @@ async function linesTable(bytes: Bytes, encoding: string, options: ReadOptions):
     if (!fields) return [value].flat().map(cellText);
     if (!isObject(value)) throw new InputError(`${name}, line ${line} is no record like the others; remove it`);
     return fields.row(value, (key) => {
-      if (READ_ROLES.some((role) => isRoleName(role, key)))
+      if (NAMED_ROLES.some((role) => isRoleName(role, key)))
         throw new InputError(
           `${name}, line ${line}: the first ${formatCount(NAMING_LINES)} records have no ${quoted(key)}; give it to the first one too, as null`,
         );

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import { optionText } from "../../options/spelling.js";
-import { isNumber, markShownBy, readNumber } from "../cells/numbers.js";
+import { firstMarkIn, isNumber, readNumber } from "../cells/numbers.js";
 import type { Table } from "../file/table.js";
 import { quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
@@ -47,7 +47,7 @@ function checkAlike({ name, header = [], sample }: Table, { high, low, close }: 
   if (high === undefined || low === undefined || close === undefined || /adj/i.test(header[low])) return;
   const isOutside = sample.some((row) => {
     const cells = [row[high], row[low], row[close]];
-    const mark = cells.map(markShownBy).find(Boolean) ?? "point";
+    const mark = firstMarkIn(cells) ?? "point";
     const [highest, lowest, last] = cells.map((cell) => readNumber(cell, mark));
     return cells.every(isNumber) && lowest > 0 && last > 0 && (last < 0.99 * lowest || last > 1.01 * highest);
   });

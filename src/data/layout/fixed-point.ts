@@ -4,18 +4,18 @@ import type { Table } from "../file/table.js";
 import { quoted } from "../messages.js";
 import { isSentinel } from "../missing.js";
 import type { ReadOptions } from "../options.js";
-import { PRICE_ROLES, type Roles } from "./names.js";
+import { priceColumns, type TimedRoles } from "./names.js";
 
 /** No price that Databento writes as a decimal is this large, and none in billionths much smaller. */
 const LEAST_BILLIONTHS = 1e6;
 const LEAN_TIME = /^\d{8} \d\d:\d\d$/;
 
 /** What a file's prices must be divided by. Databento writes whole billionths, unless asked for decimals. */
-export function priceDivisorOf(table: Table, roles: Roles & { readonly time: number }, options: ReadOptions): number {
+export function priceDivisorOf(table: Table, roles: TimedRoles, options: ReadOptions): number {
   if (options.priceDivisor !== undefined) return options.priceDivisor;
   if (options.edition === 1) return 1;
   const { name, header, sample } = table;
-  const cells = sample.flatMap((row) => PRICE_ROLES.flatMap((role) => row[roles[role] ?? -1] || []));
+  const cells = sample.flatMap((row) => priceColumns(roles).flatMap((column) => row[column] || []));
   // Lean scales the prices of shares and options, but not those of indices, and its files do not say which they hold.
   if (!header && LEAN_TIME.test(sample[0][roles.time]) && cells.every((cell) => /^\d{3,}$/.test(cell)))
     throw new InputError(

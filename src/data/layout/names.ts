@@ -2,9 +2,22 @@ export const PRICE_ROLES = ["open", "high", "low", "close", "bid", "ask"] as con
 export const ADJUSTING_ROLES = ["adjclose", "adjvolume", "dividend", "split"] as const;
 export const ROLES = ["time", "clock", ...PRICE_ROLES, "volume", "downvolume", ...ADJUSTING_ROLES, "symbol"] as const;
 
+/** The roles that a column gets by its name alone. */
+export const NAMED_ROLES = [...PRICE_ROLES, "volume", ...ADJUSTING_ROLES, "symbol"] as const;
+
 export type Role = (typeof ROLES)[number];
 /** The column of each role, from 0. */
 export type Roles = Partial<Record<Role, number>>;
+export type TimedRoles = Roles & { readonly time: number };
+
+/** The columns that reading a table by these roles looks at. */
+export function columnsRead(roles: Roles, extras: readonly number[] = []): number[] {
+  return [...Object.values(roles), ...extras].filter((column) => column !== undefined);
+}
+
+export function priceColumns(roles: Roles): number[] {
+  return PRICE_ROLES.flatMap((role) => roles[role] ?? []);
+}
 
 const list = (words: string): string[] => words.split(" ");
 
@@ -122,7 +135,7 @@ function rankByWords(role: keyof typeof NAMES, words: readonly string[]): number
   if (role === "adjclose" && whole < 0)
     return has("adj", "adjusted") &&
       !words.some((word) => word !== "close" && (BAR_WORDS.has(word) || SIZES.has(word))) &&
-      has("close", "price", words.length === 2 ? "adjusted" : "close")
+      (has("close", "price") || (words.length === 2 && has("adjusted")))
       ? PARTIAL
       : Infinity;
   // `Close Price` says more than `Price` or `Last` alone.

@@ -1,18 +1,13 @@
 import { InputError } from "../../core/errors.js";
 import { optionText } from "../../options/spelling.js";
-import { isNumber, isPlaceholder, markShownBy, readNumber } from "../cells/numbers.js";
+import { firstMarkIn, isNumber, readNumber } from "../cells/numbers.js";
 import type { Row, Table } from "../file/table.js";
 import type { Roles } from "./names.js";
-import { cellsOf, mostly } from "./time-columns.js";
+import { mostly, valuesOf } from "./sample.js";
 
 function numberColumns(table: Table, taken: readonly (number | undefined)[]): number[] {
   return Array.from(table.sample[0].keys()).filter(
-    (column) =>
-      !taken.includes(column) &&
-      mostly(
-        cellsOf(table, column).filter((cell) => !isPlaceholder(cell)),
-        isNumber,
-      ),
+    (column) => !taken.includes(column) && mostly(valuesOf(table, column), isNumber),
   );
 }
 
@@ -26,7 +21,7 @@ export function rolesByPosition(table: Table, time: number, clock?: number, volu
       `${table.name} holds no prices, only a volume; check the export, or give ${optionText("columns", "close=NAME")}`,
     );
   const cells = table.sample.map((row) => columns.slice(0, 4).map((column) => row[column]));
-  const mark = cells.flat().map(markShownBy).find(Boolean) ?? "point";
+  const mark = firstMarkIn(cells.flat()) ?? "point";
   const rows = cells.map((row) => row.map((cell) => readNumber(cell, mark))).filter((row) => !row.some(Number.isNaN));
   const near = (x: number, y: number, share: number): boolean => Math.abs(x - y) <= share * Math.abs(x);
   const isBar = ([open, high, low, close]: number[]): boolean =>

@@ -1,19 +1,29 @@
 import { InputError } from "../../core/errors.js";
 import { optionText } from "../../options/spelling.js";
-import { isNumber, isPlaceholder, readNumber } from "../cells/numbers.js";
+import { isNumber, readNumber } from "../cells/numbers.js";
 import type { Row, Table } from "../file/table.js";
 import { listed, quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import { withAdjustments } from "./adjustments.js";
 import { givenRoles } from "./given.js";
-import { ADJUSTING_ROLES, isKnownName, PRICE_ROLES, type Role, type Roles, rankFor, wordsOf } from "./names.js";
+import {
+  ADJUSTING_ROLES,
+  isKnownName,
+  isRoleName,
+  NAMED_ROLES,
+  PRICE_ROLES,
+  type Role,
+  type Roles,
+  rankFor,
+  type TimedRoles,
+  wordsOf,
+} from "./names.js";
 import { rolesByPosition } from "./positions.js";
-import { cellsOf, mostly, timeColumns } from "./time-columns.js";
-
-const NAMED_ROLES = [...PRICE_ROLES, "volume", ...ADJUSTING_ROLES, "symbol"] as const;
+import { cellsOf, mostly, valuesOf } from "./sample.js";
+import { timeColumns } from "./time-columns.js";
 
 /** Which column is what: as `--columns` says, then by name, or by position where there is no header. */
-export function rolesOf(table: Table, options: ReadOptions, extras: readonly number[] = []): Roles & { time: number } {
+export function rolesOf(table: Table, options: ReadOptions, extras: readonly number[] = []): TimedRoles {
   const given = givenRoles(options.columns, table);
   const { time, clock } = timeColumns(table, given, options.dateFormat !== undefined);
   const taken = [time, clock, ...Object.values(given), ...extras, ...(table.emptied ?? [])];
@@ -74,7 +84,7 @@ function columnsOfSymbol(table: Table, free: number[], given: Roles, { symbol, e
   if (edition === 1) return about;
   // Where the rows have symbols, LOW is a share and not the column of lows.
   const isSymbols = (column: number): boolean =>
-    rankFor("symbol", wordsOf(table.header?.[column] ?? "")) < Infinity && !mostly(cellsOf(table, column), isNumber);
+    isRoleName("symbol", table.header?.[column] ?? "") && !mostly(cellsOf(table, column), isNumber);
   if (given.symbol !== undefined || free.some(isSymbols)) return [];
   const exact = about.filter((column) => [table.header, ...table.captions].some((row) => row?.[column] === symbol));
   return exact.length > 0 ? exact : about;
@@ -126,7 +136,7 @@ function rolesByName(table: Table, columns: readonly number[], given: Roles, { e
 function mayHold(table: Table, column: number, role: Role): boolean {
   if (role === "symbol") return cellsOf(table, column).length > 0;
   if (!ADJUSTING_ROLES.some((each) => each === role)) return true;
-  const cells = cellsOf(table, column).filter((cell) => !isPlaceholder(cell));
+  const cells = valuesOf(table, column);
   return cells.length === 0 || cells.some((cell) => /\d/.test(cell));
 }
 

@@ -4,20 +4,13 @@ import { NANOS_PER_DAY } from "../../time/units.js";
 import { isCalendarTime, isEpochTime, type TimeFormat } from "../cells/times.js";
 import type { Table } from "../file/table.js";
 import { quoted } from "../messages.js";
-import { isKnownName, type Roles, rankFor, wordsOf } from "./names.js";
+import { isKnownName, isRoleName, type Roles, rankFor, wordsOf } from "./names.js";
+import { cellsOf, mostly } from "./sample.js";
 
 const NOT_THE_LABEL = /^(close|end|ex|expiry|expiration|maturity|updated|recv|received|local)$/;
 const RECENT_EPOCH = /^1(\d{3}){3,6}$/;
 const CLOCK = /^\d\d?:\d\d|^\d\d? ?[ap]m$/i;
 const PACKED_CLOCK = /^\d{1,9}$|^\d\d?\.\d\d(\.\d\d)?$/;
-
-export function cellsOf({ sample }: Table, column: number): string[] {
-  return sample.map((row) => row[column]).filter(Boolean);
-}
-
-export function mostly<T>(values: readonly T[], test: (value: T) => boolean): boolean {
-  return values.filter(test).length > 0.75 * values.length;
-}
 
 /** The format that a column's first cells have, if they are times. */
 export function timeFormatOf(table: Table, column: number): TimeFormat | undefined {
@@ -92,7 +85,7 @@ function findClock(table: Table, time: number): number | undefined {
   const clock = columns.find((column) => {
     const cells = cellsOf(table, column);
     // A split of 1:10 is no time of day.
-    if (column === time || rankFor("split", wordsOf(table.header?.[column] ?? "")) < Infinity) return false;
+    if (column === time || isRoleName("split", table.header?.[column] ?? "")) return false;
     if (mostly(cells, (cell) => CLOCK.test(cell))) return true;
     if (
       !mostly(cells, (cell) => PACKED_CLOCK.test(cell)) ||

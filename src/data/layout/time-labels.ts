@@ -1,14 +1,14 @@
 import type { Table } from "../file/table.js";
 import type { LabelHints } from "../labels.js";
-import { type Roles, wordsOf } from "./names.js";
-import { cellsOf } from "./time-columns.js";
+import { type TimedRoles, wordsOf } from "./names.js";
+import { cellsOf } from "./sample.js";
 
 const TRADESTATION = /^date,time,open,high,low,close,(up,down|vol,oi|up ?volume,down ?volume|total ?volume)(,|$)/;
 const END_WORD = /^(close|closing|closetime|end|ending|ended|endtime)$/;
 const NINJATRADER_OR_HISTDATA = /^\d{8} \d{6}$/;
 
 /** What a table's layout says of the part of its bar that a time marks. */
-export function labelHintsOf(table: Table, { time, clock, open }: Roles & { readonly time: number }): LabelHints {
+export function labelHintsOf(table: Table, { time, clock, open }: TimedRoles): LabelHints {
   const names = table.header?.map(wordsOf);
   const [first = ""] = cellsOf(table, time);
   const hasClock = clock !== undefined || /\d:\d|\d{8}[ T]?\d/.test(first);

@@ -1,7 +1,8 @@
 import type { Row, Table } from "../file/table.js";
 import type { ReadOptions } from "../options.js";
 import { isTimeName, wordsOf } from "./names.js";
-import { cellsOf, mostly, timeFormatOf } from "./time-columns.js";
+import { cellsOf, mostly } from "./sample.js";
+import { timeFormatOf } from "./time-columns.js";
 
 /** Rewrites some cells of a row. */
 type Join = (row: string[]) => void;

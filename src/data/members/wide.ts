@@ -1,12 +1,13 @@
 // Tells whether a table has columns for each symbol, and which they are.
 
 import { InputError } from "../../core/errors.js";
-import { isNumber, isPlaceholder, markShownBy } from "../cells/numbers.js";
+import { isNumber, markShownBy } from "../cells/numbers.js";
 import type { Table } from "../file/table.js";
 import { givenRoles } from "../layout/given.js";
-import { type Roles, rankFor, wordsOf } from "../layout/names.js";
+import { isRoleName, type Roles, wordsOf } from "../layout/names.js";
 import { rolesOf } from "../layout/roles.js";
-import { cellsOf, timeColumns } from "../layout/time-columns.js";
+import { cellsOf, valuesOf } from "../layout/sample.js";
+import { timeColumns } from "../layout/time-columns.js";
 import type { ReadOptions } from "../options.js";
 
 /** Names of prices that are no tickers, as LOW, C and BID are. */
@@ -28,10 +29,10 @@ export function wideColumnsOf(table: Table, options: ReadOptions): WideColumns |
   const { time, clock } = timeColumns(table, given, options.dateFormat !== undefined);
   const free = [...header.keys()].filter((column) => ![time, clock, ...(table.emptied ?? [])].includes(column));
   const isText = (column: number): boolean => {
-    const cells = cellsOf(table, column).filter((cell) => !isPlaceholder(cell));
+    const cells = valuesOf(table, column);
     return cells.length > 0 && !cells.some(isNumber);
   };
-  if (free.some((column) => rankFor("symbol", wordsOf(header[column])) < Infinity && isText(column))) return undefined;
+  if (free.some((column) => isRoleName("symbol", header[column]) && isText(column))) return undefined;
 
   const grouped = groupedSymbols(table, free);
   if (grouped.length > 0) {
@@ -70,7 +71,7 @@ function groupedSymbols({ header = [], captions }: Table, free: readonly number[
 /** Among many tickers, O, H, L and C are tickers too. */
 function isOneInstrument(names: readonly string[]): boolean {
   const has = (role: "open" | "high" | "low" | "close" | "bid" | "ask"): boolean =>
-    names.some((name) => rankFor(role, wordsOf(name)) < Infinity);
+    names.some((name) => isRoleName(role, name));
   const hasPrices = (["open", "high", "low", "close"] as const).every(has) || (has("bid") && has("ask"));
   return names.some(isPriceName) || (hasPrices && names.length <= 16);
 }

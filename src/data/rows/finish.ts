@@ -60,7 +60,8 @@ function fillPrices(store: RowStore, oddities: Oddities, options: ReadOptions): 
 function fillVolume(volume: Float64Array, oddities: Oddities, { edition }: ReadOptions): boolean {
   let missing = 0;
   for (let row = 0; row < volume.length; row++) {
-    if ((volume[row] > -1 || volume[row] < -1) && (edition === 1 || !isSentinel(volume[row]))) continue;
+    const value = volume[row];
+    if (value !== -1 && !Number.isNaN(value) && (edition === 1 || !isSentinel(value))) continue;
     volume[row] = 0;
     missing++;
   }

@@ -21,10 +21,10 @@ export function stepsOf(store: RowStore, from: number, to: number): { forward: n
 
 /** Puts the rows oldest first, and leaves one bar at each time unless told otherwise. Quotes and trades may share a time. */
 export function putInOrder(store: RowStore, duplicates: ReadOptions["duplicates"], oddities: Oddities): void {
-  const isBars = store.fields.includes("open");
   if (store.ascending) return;
   const { forward, back } = stepsOf(store, 0, store.rows);
   if (forward === store.rows - 1) return;
+  const isBars = store.fields.includes("open");
   const isQuotes = store.fields.includes("bid");
   const asTrades = !duplicates && !isBars && !isQuotes && isTrades(store);
   if (asTrades) oddities.add("trades", undefined, store.rows - 1 - forward - back);

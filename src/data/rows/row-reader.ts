@@ -6,7 +6,7 @@ import { isNumber, isPlaceholder, readNumber, readRatio } from "../cells/numbers
 import { TimeReader } from "../cells/times.js";
 import type { Batch, Row, Table } from "../file/table.js";
 import type { Layout } from "../layout/layout.js";
-import { PRICE_ROLES } from "../layout/names.js";
+import { priceColumns } from "../layout/names.js";
 import { quoted } from "../messages.js";
 import type { ReadOptions } from "../options.js";
 import { LocalTimes } from "./local-times.js";
@@ -54,7 +54,7 @@ export class RowReader {
     this.zone = layout.zone === undefined ? undefined : new Zone(layout.zone);
     this.width = table.sample[0].length;
     this.sources = [...this.store.fields.map((field) => layout.roles[field] ?? -1), ...layout.extras];
-    this.prices = PRICE_ROLES.flatMap((role) => layout.roles[role] ?? []);
+    this.prices = priceColumns(layout.roles);
   }
 
   read({ rows, firstLine, unended }: Batch): void {

@@ -23,7 +23,7 @@ export class RowStore {
   words = sharedArray(Int32Array, 0);
   columns: Float64Array[];
   readonly files: { readonly name: string; readonly unit: string; readonly firstRow: number }[] = [];
-  /** Runs of rows on consecutive lines: where each starts, and its line less its row. */
+  /** Runs of rows on consecutive lines: the first row of each, and what to add to a row to get its line. */
   private readonly runStarts: number[] = [];
   private readonly runShifts: number[] = [];
   private shift = 0;
