@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { binTicks } from "../../src/report/page/bin-axis.js";
 import { calendarTicks } from "../../src/report/page/calendar.js";
-import { format, writerFor } from "../../src/report/page/format.js";
+import { axisLabels, format, writerFor } from "../../src/report/page/format.js";
 
 const HOUR = 3_600_000;
 
@@ -33,6 +33,15 @@ test.each([
 ])("times %i ms apart get round ticks", (gap, length, room, labels) => {
   const times = Array.from({ length }, (_, i) => Date.UTC(2024, 0) + i * gap);
   expect(calendarTicks(times, room).map(([, label]) => label)).toEqual(labels);
+});
+
+test.each([
+  [-0.5, 0.5, "−0.5 0.0 0.5"],
+  [1e6, 1e5, "1.0M 1.1M 1.2M"],
+  [1e9, 1e8, "1.0B 1.1B 1.2B"],
+  [2e12, 5e10, "2.00T 2.05T 2.10T"],
+])("a value axis from %d in steps of %d tells its values apart", (first, step, labels) => {
+  expect(axisLabels([first, first + step, first + 2 * step]).join(" ")).toBe(labels);
 });
 
 test("a map's labels fall on round values", () => {

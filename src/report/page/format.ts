@@ -4,6 +4,7 @@ import { extent } from "../thin.js";
 const DECIMALS = { count: 0, pips: 1, money: 2, percent: 2, ratio: 2, score: 3 };
 const DIGITS = 6;
 const MOST_DECIMALS = 12;
+const COMPACT_UNITS = [1e12, 1e9, 1e6];
 const MISSING = "–";
 
 type Writer = (value: number) => string;
@@ -37,11 +38,11 @@ function fixedWriter(decimals: number): Writer {
 
 /** Evenly spaced values, with the decimals that tell them apart. */
 export function axisLabels(splits: readonly number[]): string[] {
-  const notation = splits.some((value) => Math.abs(value) >= 1e6) ? "compact" : "standard";
-  const step = Math.abs(splits[1] - splits[0]) / (notation === "compact" ? 1e6 : 1) || 1;
+  const unit = COMPACT_UNITS.find((size) => splits.some((value) => Math.abs(value) >= size));
+  const step = Math.abs(splits[1] - splits[0]) / (unit ?? 1) || 1;
   const digits = step.toFixed(10).replace(/0*$/, "").split(".")[1]?.length ?? 0;
   const numbers = new Intl.NumberFormat("en-US", {
-    notation,
+    notation: unit ? "compact" : "standard",
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,
   });
