@@ -6,6 +6,7 @@ import type { Prices } from "../core/prices.js";
 import { withTable } from "./file/open.js";
 import type { Table } from "./file/table.js";
 import { expand } from "./files.js";
+import { columnText } from "./layout/given.js";
 import type { LoadOptions } from "./options.js";
 import { readPrices } from "./read.js";
 
@@ -39,7 +40,8 @@ export async function readRates(file: RateFile, isYearly: boolean, { signal }: L
   const [plain, scaled] = [await preview(""), await preview("e-2")];
   const { header } = plain;
   const column = columnOf(file, header);
-  const options = { columns: `close=${column + 1}`, zeros: "keep", barLength: "1ms", labels: "start", signal } as const;
+  const columns = `close=${columnText(header, column)}`;
+  const options = { columns, zeros: "keep", barLength: "1ms", labels: "start", signal } as const;
   const { prices } = await readPrices(path, { ...options, percentSignAs: "" });
   const hasSigns = plain.sample.some((row, i) => row[column] !== scaled.sample[i]?.[column]);
   if (hasSigns && unit === "fraction") throw new InputError(`${path} has percent signs; drop unit=fraction`);
@@ -72,14 +74,11 @@ function columnOf({ path, column }: RateFile, header: readonly string[] | undefi
   const names = header?.map((name) => name.trim()) ?? [];
   const matching = (test: (name: string) => boolean): number[] => names.flatMap((name, i) => (test(name) ? i : []));
   const rateLike = matching((name) => /rate/i.test(name));
-  const found =
-    column === undefined
-      ? names.length <= 2
-        ? [1]
-        : rateLike
-      : /^\d+$/.test(column) && !names.includes(column)
-        ? [Number(column) - 1]
-        : matching((name) => name.toLowerCase() === column.toLowerCase());
+  let found = names.length <= 2 ? [1] : rateLike;
+  if (column !== undefined) {
+    const isNumber = /^\d+$/.test(column) && !names.includes(column);
+    found = isNumber ? [Number(column) - 1] : matching((name) => name.toLowerCase() === column.toLowerCase());
+  }
   if (found.length === 1) return found[0];
   const problem = column === undefined ? "several columns" : `no one column ${column}`;
   throw new InputError(

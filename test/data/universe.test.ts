@@ -52,6 +52,14 @@ test.each([
   ]);
 });
 
+test("the members of a wide file may be named by small numbers", async () => {
+  const path = file('[{"date":"2024-01-02","1":10,"3":5},{"date":"2024-01-03","1":11,"3":6}]');
+  expect(await closes(path)).toEqual([
+    ["1", 10, 11],
+    ["3", 5, 6],
+  ]);
+});
+
 test("a source takes one column of a wide file", async () => {
   expect([...((await loadPrices({ path: file(WIDE), symbol: "LOW" })).columns.close ?? [])]).toEqual([10, 11]);
 });
@@ -82,6 +90,12 @@ test("broken members are named, and can be left out", async () => {
   expect(await closes({ path, exclude: "B,C" })).toEqual([["A", 10, 11]]);
   await expect(closes({ path, exclude: "D" })).rejects.toThrow("has no member D");
   expect(await closes({ path: file(LONG), exclude: "LOW" })).toEqual([["BRK.B", 5.5]]);
+});
+
+test("a bad time in a member's first row is blamed on that member", async () => {
+  const path = file("date,ticker,close\n2024-01-02,A,10\n2024-01-03,A,11\n2024-13-02,B,5\n2024-01-03,B,6\n");
+  await expect(closes(path)).rejects.toThrow(/member B cannot be read.*line 4/);
+  expect(await closes({ path, exclude: "B" })).toEqual([["A", 10, 11]]);
 });
 
 test("two files of one stem, and too many members, are refused", async () => {

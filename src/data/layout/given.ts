@@ -32,6 +32,12 @@ export function givenRoles(option: string | undefined, table: Table): Roles {
   return roles;
 }
 
+/** What `--columns` takes for a column: its number, unless that is the name of another. */
+export function columnText(header: Table["header"], column: number): string {
+  const number = String(column + 1);
+  return header?.includes(number) ? header[column] : number;
+}
+
 /** The column of a name that a strategy declares: as written, or else whatever its case and spacing. */
 export function extraColumn({ header = [], name: file }: Table, name: string): number {
   const plain = (text: string): string => wordsOf(text).join("");

@@ -77,9 +77,9 @@ async function readLong(table: Table, layout: Layout, options: Options): Promise
 
   function readerOf(name: string, row: Row, line: number): MemberReader | undefined {
     if (excluded.has(name)) return void skipped.add(name);
+    const hasTime = times.read(row[roles.time] ?? "", roles.clock === undefined ? undefined : (row[roles.clock] ?? ""));
     // A footer or a repeated header names no member.
-    if (!times.read(row[roles.time] ?? "", roles.clock === undefined ? undefined : (row[roles.clock] ?? "")) && last)
-      return last;
+    if (last && !hasTime && (name === "" || last.reader.isText(row))) return last;
     if (name === "")
       throw new InputError(`${table.name}, ${table.unit} ${line} has no symbol; add it, or remove the row`);
     checkMemberCount(table.name, readers.size + 1);
@@ -111,8 +111,8 @@ async function eachRow(
 
 /** Reads one member's rows by the rules for a file of its own, up to its first problem. */
 class MemberReader {
+  readonly reader: RowReader;
   private readonly reading: ReadState;
-  private readonly reader: RowReader;
   private problem: InputError | undefined;
 
   constructor(

@@ -3,7 +3,7 @@
 import { InputError } from "../../core/errors.js";
 import { isNumber, markShownBy } from "../cells/numbers.js";
 import type { Table } from "../file/table.js";
-import { givenRoles } from "../layout/given.js";
+import { columnText, givenRoles } from "../layout/given.js";
 import { isRoleName, type Roles, wordsOf } from "../layout/names.js";
 import { rolesOf } from "../layout/roles.js";
 import { cellsOf, valuesOf } from "../layout/sample.js";
@@ -52,7 +52,9 @@ export function wideColumnsOf(table: Table, options: ReadOptions): WideColumns |
   const telling = closes.find((column) => cellsOf(table, column).some(markShownBy)) ?? closes[0];
   if (telling === undefined) return undefined;
   const roles = { time, clock, close: telling };
-  const columns = Object.entries(roles).flatMap(([role, at]) => (at === undefined ? [] : `${role}=${at + 1}`));
+  const columns = Object.entries(roles).flatMap(([role, at]) =>
+    at === undefined ? [] : `${role}=${columnText(header, at)}`,
+  );
   return { symbols, asOne: { columns: columns.join() } };
 }
 

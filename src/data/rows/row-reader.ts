@@ -84,6 +84,13 @@ export class RowReader {
     throw this.cellError(line, column, problem);
   }
 
+  /** Whether a row that has no time is text, such as a footer, and not a broken row of prices. */
+  isText(row: Row): boolean {
+    const time = row[this.layout.roles.time] ?? "";
+    const hasPrice = this.prices.some((column) => isNumber(row[column] ?? ""));
+    return SUMMARY.test(row[0]) || (hasPrice ? isLabel(time) : !/^\s*\d(?!\d* [a-z]+ [a-z])/i.test(time));
+  }
+
   /** Writes the row's numbers after the stored ones, and tells whether all were numbers. */
   private readNumbers(row: Row): boolean {
     const { sources, store } = this;
@@ -142,9 +149,7 @@ export class RowReader {
     const row = cells.length < width ? [...cells, ...new Array<string>(width - cells.length).fill("")] : cells;
     const place = (): string => `${table.unit} ${line}`;
     const hasTime = this.readTime(row);
-    const hasPrice = prices.some((column) => isNumber(row[column]));
-    const isText = hasPrice ? isLabel(row[roles.time]) : !/^\s*\d(?!\d* [a-z]+ [a-z])/i.test(row[roles.time]);
-    if (!hasTime && (isText || SUMMARY.test(cells[0]))) {
+    if (!hasTime && this.isText(row)) {
       const isHeader = [table.header, ...table.captions].some((names) =>
         names?.every((name, at) => name === (row[at] ?? "").trim()),
       );
