@@ -283,3 +283,8 @@ describe("real files, through the command", { tags: ["reference-data"] }, () => 
     expect((await aura(["run", "follow.ts", ...data, "--labels", "a=end"], { cwd: cwd() })).code).toBe(0);
   });
 });
+
+test("a day that follows its own month is no hour of the first", async () => {
+  const { rows } = await read(lines("date,close", "2024-01,1", "2024-02,2", "2024-03,3", "2024-03-15,4"));
+  expect(rows.slice(2)).toEqual(["2024-03-01 3", "2024-03-15 4"]);
+});

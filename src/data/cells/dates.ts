@@ -16,7 +16,7 @@ const NUMERIC = new RegExp(String.raw`^${WEEKDAY}(\d{4}|\d\d?)([-/.]) ?(\d\d?)\2
 const PART = String.raw`(\d{4}|\d\d?(?:st|nd|rd|th)?|[a-zà-ÿ]{3,9})`;
 const NAMED = new RegExp(String.raw`^${WEEKDAY}${PART}[-/., ]{0,2}${PART}[-/., ]{0,2}(\d{4}|\d\d?)(?!\d)`, "i");
 const EAST_ASIAN = /^(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]/;
-const YEAR_MONTH = /^(\d{4})[-/M](\d\d)$/;
+export const YEAR_MONTH = /^(\d{4})[-/M](\d\d)$/;
 const MONTH_YEAR = /^([a-zà-ÿ]{3,9}|\d\d?)[-/ ](\d{4})$/i;
 const COMPACT = /^(\d{8}|\d{6}(?!\d))/;
 /** English, and the German, French, Spanish, Italian, Portuguese and Dutch names that start otherwise. */

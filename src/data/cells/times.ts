@@ -3,7 +3,7 @@ import { optionText } from "../../options/spelling.js";
 import type { Zone } from "../../time/zone.js";
 import { quoted } from "../messages.js";
 import { Clock, holdsAt, isDigit } from "./clock.js";
-import { type DateOrder, matchDate } from "./dates.js";
+import { type DateOrder, matchDate, YEAR_MONTH } from "./dates.js";
 import { Epoch } from "./epoch.js";
 import { normaliseTime } from "./normalise-time.js";
 import { SameDay } from "./same-day.js";
@@ -86,7 +86,8 @@ export class TimeReader {
       const date = matchDate(text, order);
       if (!date) return false;
       at = date.length;
-      this.date = text.slice(0, at);
+      // What follows 2024-03 in a later row is a day, and not a clock.
+      this.date = YEAR_MONTH.test(text) ? "" : text.slice(0, at);
       this.midnight = date.seconds;
       this.shortYear ||= date.shortYear;
     }
