@@ -6,6 +6,7 @@ import { formatSpan, spanNanos } from "../time/units.js";
 import { unexplainedJumps } from "./adjust/jumps.js";
 import { endsOffInterval } from "./bar-length.js";
 import { EPOCH_UNITS } from "./cells/times.js";
+import { leftOutOf } from "./files.js";
 import { ROLES, type Role } from "./layout/names.js";
 import type { PriceFile } from "./load.js";
 import type { LoadOptions } from "./options.js";
@@ -75,18 +76,10 @@ export async function describePrices(input: string | PriceFile, options: LoadOpt
     gaps: largestGaps(prices),
   };
   const adjusted = adjust();
-  const suspects = [...oddities.list(), ...unexplainedJumps(prices)];
-  return {
-    ...written,
-    adjusted,
-    oddities: endsOffInterval(time, prices.barLength)
-      ? [
-          ...suspects,
-          `the last row, at ${formatTime(time[time.length - 1])}, is off the rhythm of the bars and may be unfinished`,
-        ]
-      : suspects,
-    layouts: files.map(layoutOf),
-  };
+  const found = [...leftOutOf(file.path), ...oddities.list(), ...unexplainedJumps(prices)];
+  if (endsOffInterval(time, prices.barLength))
+    found.push(`the last row, at ${written.last.time}, is off the rhythm of the bars and may be unfinished`);
+  return { ...written, adjusted, oddities: found, layouts: files.map(layoutOf) };
 }
 
 function decimalsOf(columns: readonly Float64Array[]): number | null {

@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import { describePrices } from "aura-sim";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { auraJson, folder } from "../support/cli.js";
@@ -97,6 +98,11 @@ test("a folder gives its JSON only if it has no other prices", async () => {
     rows: ROWS,
     notes: [expect.stringContaining("1 JSON or xlsx file left out (first metadata.json)")],
   });
+});
+
+test("a folder's description names the JSON that it leaves out", async () => {
+  const { oddities } = await describePrices(folder({ "a.jsonl": jsonLines(records), "metadata.json": "{}" }));
+  expect(oddities).toEqual([expect.stringContaining("1 JSON or xlsx file left out (first metadata.json)")]);
 });
 
 test("a header in brackets is no JSON", async () => {
