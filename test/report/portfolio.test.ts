@@ -27,6 +27,18 @@ test.each([
   expect(sectionOf(report, "strips").body.rows.map(({ name }) => name)).not.toContain("FALLING");
 });
 
+test("contributions add up to the return at a moving exchange rate", async () => {
+  const dayOf = (day) => new Date(Date.UTC(2020, 11, 31 + day)).toISOString().slice(0, 10);
+  const rates = Array.from({ length: 402 }, (_, day) => `${dayOf(day)},${(1.5 + 0.4 * Math.sin(day / 23)).toFixed(4)}`);
+  const convert = join(folder({ "fx.csv": ["date,close", ...rates, ""].join("\n") }), "fx.csv");
+  const { result, report } = await reported(run, rotation, { ...PORTFOLIO, convert });
+  const { returnPct } = result.metrics;
+  const table = report.sections.find(({ heading }) => /contribution/i.test(heading));
+  expect(columnOf(table, "Contribution").reduce((a, b) => a + b)).toBeCloseTo(returnPct, 8);
+  expect(result.trades.some(({ open }) => open)).toBe(true);
+  expect(returnPct).not.toBeCloseTo((await run(rotation, PORTFOLIO)).metrics.returnPct, 1);
+});
+
 test("a portfolio's summary leads with money, and its series leave out members that were never held", async () => {
   const files = Object.entries(PORTFOLIO.data.stocks).map(([name, { time, close }]) => [
     `stocks/${name}.csv`,
