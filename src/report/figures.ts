@@ -59,18 +59,16 @@ export function headlines(metrics: Partial<Metrics>, unit: Unit, heading: string
 }
 
 /** Several labels occur both in money and in pips, so an account's metrics come first, under a heading of their own. */
-export function allMetrics(metrics: Partial<Metrics>, unit: Unit, suffix = ""): Section[] {
+export function allMetrics(
+  metrics: Partial<Metrics>,
+  unit: Unit,
+  suffix = "",
+  moreMoney: readonly Figure[] = [],
+): Section[] {
   const names = (Object.keys(metrics) as MetricName[]).filter((name, _, all) => showsMetric(name, all, unit));
-  const section = (heading: string, listed: MetricName[]): Section[] => {
-    const figures = listed.map((name) => figureOf(name, metrics, unit));
-    return figures.length > 0 ? [{ heading: heading + suffix, body: { type: "figures", figures } }] : [];
-  };
-  const account = names.filter((name) => metricOf(name).money);
-  return [
-    ...section("Account", account),
-    ...section(
-      "Metrics",
-      names.filter((name) => !account.includes(name)),
-    ),
-  ];
+  const listed = (isMoney: boolean): Figure[] =>
+    names.filter((name) => Boolean(metricOf(name).money) === isMoney).map((name) => figureOf(name, metrics, unit));
+  const section = (heading: string, figures: Figure[]): Section[] =>
+    figures.length > 0 ? [{ heading: heading + suffix, body: { type: "figures", figures } }] : [];
+  return [...section("Account", [...listed(true), ...moreMoney]), ...section("Metrics", listed(false))];
 }

@@ -11,6 +11,7 @@ import { monthlyResults } from "./equity.js";
 import { allMetrics, headlineTiles, inPips } from "./figures.js";
 import type { Banner, Section } from "./model.js";
 import { rangeSections } from "./ranges.js";
+import { profitFigures } from "./trades.js";
 
 const paramsLine = (params: RunOutcome["params"]): string[] =>
   Object.keys(params).length > 0 ? [describeParams(params)] : [];
@@ -41,7 +42,7 @@ export async function runContent(result: BootstrappedRun, setup: Setup, files: S
       ...rangeSections(bootstrap, unit),
       ...chart.holdings,
       ...monthlyResults(equity, setup),
-      ...allMetrics(metrics, unit),
+      ...allMetrics(metrics, unit, "", showsPips(metrics, unit) ? [] : profitFigures(result.trades)),
       ...(portfolio ? [] : bySource(result, files)),
       chart.trades,
     ],

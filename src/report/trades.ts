@@ -6,7 +6,8 @@ import { unitName } from "../metrics/units.js";
 import { columnsOf } from "./columns.js";
 import { type Account, inAccount } from "./equity.js";
 import { pipFormat } from "./figures.js";
-import type { Format, Section } from "./model.js";
+import type { Figure, Format, Section } from "./model.js";
+import { extent } from "./thin.js";
 import type { TimeAxis } from "./time-axis.js";
 
 /** They take up to 2.6 MB of the file. */
@@ -21,11 +22,28 @@ const MARGIN_CALL =
 export function keptTrades(trades: Table<Trade>): number[] {
   const numbers = Array.from({ length: trades.length }, (_, number) => number);
   if (trades.length <= MOST_TRADES) return numbers;
-  const results = new Float64Array(trades.length).map((_, number) => gainOf(trades, number));
+  const results = gainsOf(trades);
   numbers.sort((a, b) => results[a] - results[b]);
   const kept = new Set([...numbers.slice(0, MOST_TRADES / 4), ...numbers.slice(-MOST_TRADES / 4)]);
   for (let number = trades.length - 1; kept.size < MOST_TRADES; number--) kept.add(number);
   return [...kept].sort((a, b) => a - b);
+}
+
+/** The average, best and worst trade of a money account. The metrics have them only in pips. */
+export function profitFigures(trades: Table<Trade>): Figure[] {
+  if (trades.length === 0) return [];
+  const profits = gainsOf(trades);
+  const [worst, best] = extent(profits);
+  const figure = (label: string, value: number): Figure => ({ label, format: "money", value, hint: "After costs." });
+  return [
+    figure("Average trade", profits.reduce((sum, profit) => sum + profit) / trades.length),
+    figure("Best trade", best),
+    figure("Worst trade", worst),
+  ];
+}
+
+function gainsOf(trades: Table<Trade>): Float64Array {
+  return new Float64Array(trades.length).map((_, number) => gainOf(trades, number));
 }
 
 export function tradeList(

@@ -185,6 +185,19 @@ test("an account's metrics stand apart, so that no label is given twice in a lis
   for (const { body } of lists) expect(new Set(body.figures.map(({ label }) => label)).size).toBe(body.figures.length);
 });
 
+test("with money and no pip, the average, best and worst trade are in money", async () => {
+  const options = { data: syntheticBars({ bars: 900 }), cash: 1000, commission: 0.001 };
+  const { result, report } = await reported(run, "sma-cross", options);
+  const { figures } = report.sections.find(({ heading }) => heading === "Account").body;
+  const [worst, best] = extent(result.trades.map(({ profit }) => profit));
+  const average = (result.metrics.finalEquity - 1000) / result.metrics.trades;
+  expect(figures.slice(-3)).toMatchObject([
+    { label: "Average trade", format: "money", value: expect.closeTo(average, 9) },
+    { label: "Best trade", format: "money", value: best },
+    { label: "Worst trade", format: "money", value: worst },
+  ]);
+});
+
 test("a sweep in which nothing trades has no winner, and its table only the parameters that vary", async () => {
   const options = { data: syntheticBars({ bars: 50 }), params: { slow: "100,200" }, workers: 1 };
   const { report } = await reported(sweep, "sma-cross", options);
