@@ -66,4 +66,3 @@ export type { RankedRow } from "./search/standing.js";
 export * from "./strategy/api.js";
 export { smaCross } from "./strategy/built-in/sma-cross.js";
 export type { StrategyInput } from "./strategy/load.js";
-export { formatTime } from "./time/iso.js";

@@ -3,16 +3,27 @@
 
 import type { AnyNode } from "acorn";
 import { InputError } from "../core/errors.js";
-import { describe, isHandle } from "../graph/streams/handles.js";
-import { variablesOf } from "./operators/closures.js";
+import { describe, Group, isHandle } from "../graph/streams/handles.js";
+import { fileIdOf, variablesOf } from "./operators/closures.js";
 import { isAnyFunction, type Mention, mentionsIn } from "./operators/mentions.js";
+import { isRewritten } from "./operators/modules.js";
+import { runtime } from "./operators/runtime.js";
 import { parseScript, propertyName } from "./operators/syntax.js";
 
 /** How many values are looked through, so that a large table costs little. */
 const MOST_VALUES = 10_000;
 
-/** Throws if a script, or a function that it names, can reach a stream, a parameter's handle or one of `builders`. */
+/**
+ * Throws if a script, or a function that it names, can reach a stream, a parameter's handle or one of `builders`.
+ * Only the user's code is followed, since Node's own leads to every module that is loaded.
+ */
 export function refuseStreams(script: unknown, builders: readonly unknown[]): void {
+  const file = fileIdOf(script);
+  const isUsers = (fn: unknown): boolean => typeof fn === "function" && (isRewritten(fn) || fileIdOf(fn) === file);
+  const reachedFrom = (value: unknown, name: string): (readonly [value: unknown, name: string])[] => {
+    if (typeof value === "function") return isUsers(value) ? readBy(value) : [];
+    return membersOf(value, isUsers).map((member) => [member, name]);
+  };
   const names = new Map<unknown, string>([[script, "script"]]);
   for (const [value, name] of names) {
     if (isHandle(value)) {
@@ -20,21 +31,25 @@ export function refuseStreams(script: unknown, builders: readonly unknown[]): vo
         `its script reads ${name}, which holds ${describe(value)}; a script sees only plain values, so return it from build under watch, and take it from onBar's argument`,
       );
     }
-    if (typeof value === "function" && ("definition" in value || builders.includes(value))) {
+    if (typeof value === "function" && ("definition" in value || builders.includes(value)) && !isClass(value)) {
       throw new InputError(
         `its script uses ${name}, which works only in build; return its stream from build under watch, and take the value from onBar's argument`,
       );
     }
-    const reached = typeof value === "function" ? readBy(value) : membersOf(value).map((each) => [each, name] as const);
-    for (const [each, path] of reached) {
+    for (const [each, path] of reachedFrom(value, name)) {
       if (Object(each) === each && !names.has(each) && names.size < MOST_VALUES) names.set(each, path);
     }
   }
 }
 
-function membersOf(value: unknown): unknown[] {
+function isClass(fn: unknown): boolean {
+  return /^class\b/.test(Function.prototype.toString.call(fn));
+}
+
+function membersOf(value: unknown, isUsers: (fn: unknown) => boolean): unknown[] {
   if (value instanceof Map || value instanceof Set || Array.isArray(value)) return [...value.values()];
-  if (ArrayBuffer.isView(value)) return [];
+  const maker = Object.getPrototypeOf(value)?.constructor;
+  if (maker && maker.name !== "Object" && !(value instanceof Group) && !isUsers(maker)) return [];
   return Object.values(Object.getOwnPropertyDescriptors(value)).map((property) => property.value);
 }
 
@@ -44,15 +59,17 @@ function readBy(fn: unknown): (readonly [value: unknown, name: string])[] {
   const outer = [...((tree && mentionsIn(tree)) ?? [])].filter(([, mentions]) => !mentions.some(declares));
   if (outer.length === 0) return [];
   const variables = variablesOf(fn) as Record<string, unknown>;
-  return outer.flatMap(([name, mentions]) =>
-    mentions.map(({ parent }) => {
-      const value = variables[name];
-      const key = parent.type === "MemberExpression" ? propertyName(parent) : undefined;
-      if (key === undefined || Object(value) !== value || !Object.hasOwn(value as object, key)) return [value, name];
-      // A compiler turns an imported name into a member of its module.
-      return [Reflect.get(value as object, key), name.startsWith("import_") ? key : `${name}.${key}`];
-    }),
-  );
+  return outer
+    .filter(([name]) => variables[name] !== runtime)
+    .flatMap(([name, mentions]) =>
+      mentions.map(({ parent }) => {
+        const value = variables[name];
+        const key = parent.type === "MemberExpression" ? propertyName(parent) : undefined;
+        if (key === undefined || Object(value) !== value || !Object.hasOwn(value as object, key)) return [value, name];
+        // A compiler turns an imported name into a member of its module.
+        return [Reflect.get(value as object, key), name.startsWith("import_") ? key : `${name}.${key}`];
+      }),
+    );
 }
 
 /** Undefined for a native function, or one that has no meaning outside its class or module. */

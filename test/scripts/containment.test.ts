@@ -60,6 +60,8 @@ test.each([
   ["let mean;", "mean = sma(bars.close, 5)", "bars.close > mean", "reads mean, which holds a"],
   ["const kept = {};", "kept.up = bars.close > bars.open", "kept.up", "reads kept.up, which holds a"],
   ["let up; const isUp = () => up;", "up = bars.close > bars.open", "isUp()", "reads up, which holds a"],
+  ["let mean; const isUp = (price) => price > mean;", "mean = sma(bars.close, 5)", "isUp(bars.close)", "reads mean"],
+  ["class Memo {} const memo = new Memo();", "memo.up = bars.close > 1", "Object.values(memo)[0]", "reads memo"],
   ["", "", "sma(bars.close, 5)", "uses sma, which works only in build"],
 ])("a stream that reaches a script is refused: %s %s", async (top, build, condition, message) => {
   const source = `import { sma, strategy } from "aura-sim"; ${top}
@@ -83,4 +85,24 @@ test("a script may share a name, or an object, with what only build reads", asyn
   const cwd = folder({ "mine.ts": source, "bars.csv": CSV });
   const { trades } = await run(join(cwd, "mine.ts"), { data: join(cwd, "bars.csv") });
   expect(trades.map((trade) => trade.size)).toEqual([2]);
+});
+
+test.each([
+  ["an arrow", "const half = (x) => x / 2;"],
+  ["a declared function", "function half(x) { return x > 0 ? x / 2 : 0; }"],
+  ["a class", "class Halver { of(x) { return x / 2; } } const half = (x) => new Halver().of(x);"],
+  ["a local import", 'import { half } from "./half.js";'],
+  ["one of Node's functions", 'import { ok } from "node:assert"; const half = (x) => (ok(x), x / 2);'],
+  ["one of Node's objects", 'import process from "node:process"; const half = (x) => x / [process, 2][1];'],
+  ["an error of Aura's", "const half = (x) => { if (x < 0) throw new InputError('no'); return x / 2; };"],
+  ["formatTime", "const half = (x) => (formatTime(0n) ? x / 2 : 0);"],
+])("a script may call a helper that uses %s", async (_, top) => {
+  const source = `import { formatTime, InputError, strategy } from "aura-sim"; ${top}
+    export default strategy({
+      name: "mine",
+      script: ({ bars }) => ({ onBar() { if (!bars.position) bars.buy({ size: half(3) }); } }),
+    });`;
+  const cwd = folder({ "mine.ts": source, "half.ts": "export const half = (x) => x / 2;", "bars.csv": CSV });
+  const { trades } = await run(join(cwd, "mine.ts"), { data: join(cwd, "bars.csv") });
+  expect(trades.map((trade) => trade.size)).toEqual([1.5]);
 });

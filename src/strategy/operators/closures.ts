@@ -22,6 +22,11 @@ export function variablesOf(fn: unknown): object {
   return variables;
 }
 
+/** Equal for functions of one file, and undefined for a native one. */
+export function fileIdOf(fn: unknown): string | undefined {
+  return (internalSlotsOf(fn)["[[FunctionLocation]]"] as { scriptId: string } | undefined)?.scriptId;
+}
+
 /** What `bind` made this function from: the function, its `this` and its first arguments. */
 export function bindingOf(fn: unknown): [target: unknown, self: unknown, args: unknown[]] {
   const slots = internalSlotsOf(fn);

@@ -94,6 +94,14 @@ export function sourceBeforeRewriting(fn: unknown): string | undefined {
   return undefined;
 }
 
+/** Whether a function or a class is from a strategy's file or its local imports. */
+export function isRewritten(fn: unknown): boolean {
+  const text = Function.prototype.toString.call(fn);
+  return [...rewritten.values()].some((versions) =>
+    [...versions.values()].some(({ output }) => output.code.includes(text)),
+  );
+}
+
 /** The line of the user's file for a frame of a stack trace. */
 export function lineInFile(path: string, line: number, column: number): number {
   const latest = [...(rewritten.get(path)?.values() ?? [])].at(-1);
