@@ -1,5 +1,5 @@
 import type { Terms } from "../broker/terms.js";
-import { type CostAxis, type Costs, costAxesOf, levelsOf } from "../grid/costs.js";
+import { type Cost, type CostAxis, type Costs, costAxesOf, levelsOf } from "../grid/costs.js";
 import { Grid } from "../grid/grid.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import { unreadRateFiles } from "./rate-files.js";
@@ -13,6 +13,8 @@ export interface LevelsSetup extends Setup {
   readonly levels: readonly Costs[];
   /** The same grid and prices at another level. */
   atLevel(level: number): Setup;
+  /** The first level, with any other cost on one axis. */
+  atCost(axis: CostAxis, cost: Cost): Setup;
 }
 
 export function hasLevels(setup: Setup): setup is LevelsSetup {
@@ -28,15 +30,20 @@ export async function prepareLevels(input: StrategyInput, options: SetupOptions)
   const levels = levelsOf(costAxes, options);
   const written = new Grid(strategy, options.params);
   const termsFile = readTermsFile(options.terms);
-  // Every level is checked before any prices or rates are read.
-  const charged = levels.map((costs) => {
+  const termsAt = (costs: Costs): Terms => {
     const trading = tradingOptionsOf(written, { ...options, ...costs }, termsFile);
     return termsOf(written, trading, unreadRateFiles(trading));
-  });
+  };
+  // Every level is checked before any prices or rates are read.
+  const charged = levels.map(termsAt);
   const first = await Setup.prepare(strategy, { ...options, ...levels[0] }, termsFile);
-  const atLevel = (level: number): Setup =>
-    level === 0 ? first : first.with({ terms: withCostsOf(charged[level], first.terms) });
-  return Object.assign(first, { costAxes, levels, atLevel });
+  const charging = (terms: Terms): Setup => first.with({ terms: withCostsOf(terms, first.terms) });
+  const atLevel = (level: number): Setup => (level === 0 ? first : charging(charged[level]));
+  const atCost = (axis: CostAxis, cost: Cost): Setup => {
+    const axes = costAxes.map((each) => ({ ...each, values: [each === axis ? cost : each.values[0]] }));
+    return charging(termsAt(levelsOf(axes, options)[0]));
+  };
+  return Object.assign(first, { costAxes, levels, atLevel, atCost });
 }
 
 /** `terms`, with the costs of `charged`. Members go on sharing the terms of their universe. */

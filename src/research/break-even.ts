@@ -8,6 +8,9 @@ import { metricsOf } from "../search/compute.js";
 import { gainMetric } from "../search/standing.js";
 import type { ParamValues } from "../strategy/strategy.js";
 
+/** A result that compounds is far from linear in the cost, so the gap between two levels is halved this often first. */
+const HALVINGS = 10;
+
 export interface CostPoint {
   readonly cost: Cost;
   /** A position in the sweep's `levels`. */
@@ -17,7 +20,7 @@ export interface CostPoint {
 }
 
 export interface BreakEven {
-  /** In the unit of the costs, interpolated between two levels. Null unless `range` is "within". */
+  /** In the unit of the costs. Null unless `range` is "within". */
   readonly breakEven: number | null;
   /** Where it lies among the costs that were tried. Null if the set failed before that was known. */
   readonly range: "below" | "within" | "beyond" | null;
@@ -36,24 +39,28 @@ export interface CostCurve extends BreakEven {
 /** Runs the set again at each level, since a search need not have tried it there. */
 export async function costCurves(setup: LevelsSetup, params: ParamValues, runner: TaskRunner): Promise<CostCurve[]> {
   const metric = gainMetric(setup.metrics);
-  const resultAt = async (level: number): Promise<number | null> =>
-    (await metricsOf(setup.atLevel(level), params, runner))[metric] ?? null;
   const curves: CostCurve[] = [];
   let stride = setup.levels.length;
   for (const costAxis of setup.costAxes) {
     stride /= costAxis.values.length;
+    const resultAt = async (cost: Cost): Promise<number | null> =>
+      (await metricsOf(setup.atCost(costAxis, cost), params, runner))[metric] ?? null;
     const points: CostPoint[] = [];
     for (const [i, cost] of costAxis.values.entries())
-      points.push({ cost, level: i * stride, value: await resultAt(i * stride) });
+      points.push({ cost, level: i * stride, value: await resultAt(cost) });
     points.sort((a, b) => amountOf(a.cost) - amountOf(b.cost));
     const axis = costName(costAxis);
-    curves.push({ axis, metric, points, ...breakEvenOf(axis, points) });
+    curves.push({ axis, metric, points, ...(await breakEvenOf(axis, points, resultAt)) });
   }
   return curves;
 }
 
 /** The lowest cost at which the result is no longer above zero. */
-export function breakEvenOf(axis: string, points: readonly Omit<CostPoint, "level">[]): BreakEven {
+export async function breakEvenOf(
+  axis: string,
+  points: readonly Omit<CostPoint, "level">[],
+  resultAt: (cost: Cost) => Promise<number | null>,
+): Promise<BreakEven> {
   const at = points.findIndex(({ value }) => value === null || value <= 0);
   if (at < 0) {
     const verdict = `It still gains at ${axis} ${points[points.length - 1].cost}, the highest tried, so it breaks even beyond that.`;
@@ -66,10 +73,20 @@ export function breakEvenOf(axis: string, points: readonly Omit<CostPoint, "leve
     const verdict = `It gains nothing even at ${axis} ${cost}, the lowest tried, so any break-even lies below that.`;
     return { breakEven: null, range: "below", verdict };
   }
-  const before = points[at - 1];
-  const [low, high, gain] = [amountOf(before.cost), amountOf(cost), before.value as number];
-  const breakEven = low + ((high - low) * gain) / (gain - value);
-  const rounded = `${Number(breakEven.toPrecision(3))}${typeof cost === "string" ? "bps" : ""}`;
-  const verdict = `It breaks even at ${axis} ${rounded}, interpolated between ${before.cost} and ${cost}.`;
-  return { breakEven, range: "within", verdict };
+  const asCost = (amount: number): Cost => (typeof cost === "string" ? `${amount}bps` : amount);
+  let [low, gain] = [amountOf(points[at - 1].cost), points[at - 1].value as number];
+  let [high, loss] = [amountOf(cost), value];
+  for (let halving = 0; halving < HALVINGS; halving++) {
+    const middle = Number(((low + high) / 2).toFixed(12));
+    const result = await resultAt(asCost(middle));
+    if (result === null) break;
+    if (result > 0) [low, gain] = [middle, result];
+    else [high, loss] = [middle, result];
+  }
+  const breakEven = low + ((high - low) * gain) / (gain - loss);
+  return {
+    breakEven,
+    range: "within",
+    verdict: `It breaks even at ${axis} ${asCost(Number(breakEven.toPrecision(3)))}.`,
+  };
 }

@@ -137,9 +137,24 @@ describe("the break-even", () => {
     [[0, -1, -2], "below", null],
     [[3, 2, 1], "beyond", null],
     [[3, null, -1], null, null],
-  ])("of %j is %s the range", (values, range, breakEven) => {
+  ])("of %j is %s the range", async (values, range, breakEven) => {
     const points = values.map((value, cost) => ({ cost, value }));
-    expect(breakEvenOf("spread", points)).toMatchObject({ range, breakEven });
+    const between = async (cost) => values[cost | 0] + (cost % 1) * (values[(cost | 0) + 1] - values[cost | 0]);
+    expect(await breakEvenOf("spread", points, between)).toMatchObject({ range, breakEven });
+  });
+
+  test("is right for an account that compounds, however far apart the levels are", async () => {
+    const trending = { ...GRID, data: syntheticBars({ bars: 2000, trend: 8 }), cash: 1000 };
+    const { best, costCurves } = await sweep("sma-cross", { ...trending, commission: [0, 0.2] });
+    const commission = costCurves[0].breakEven;
+    const { metrics } = await run("sma-cross", {
+      ...ONE,
+      data: trending.data,
+      cash: 1000,
+      params: best.params,
+      commission,
+    });
+    expect(metrics.returnPct).toBeCloseTo(0, 2);
   });
 });
 
