@@ -83,8 +83,10 @@ function decide({ subject, result, shufflePValue, shuffles, test, testName, weak
     const often = `The same optimisation ${shufflePValue <= LEVEL ? "seldom does" : "can do"} as well on shuffled prices.`;
     const outranks = ` That outranks ${testName}.`;
     if (shufflePValue <= LEVEL) return edge(test.passed === false ? often + outranks : often);
-    if (shuffles.count >= FEWEST_SHUFFLES || shuffles.atLeastAsGood > 0)
-      return found("luck", test.passed ? often + outranks : often);
+    const { failed = 0, atLeastAsGood, count } = shuffles;
+    if (failed > 0 && (1 + atLeastAsGood - failed) / (count + 1) <= LEVEL)
+      return found("unproven", `The strategy failed in ${plural(failed, "shuffle")}; mend that, and test it again.`);
+    if (count >= FEWEST_SHUFFLES || atLeastAsGood > 0) return found("luck", test.passed ? often + outranks : often);
     if (!test.passed || trades < FEWEST_TRADES)
       return found("unproven", `No shuffle did as well, but it takes ${FEWEST_SHUFFLES} of them to show an edge.`);
   }

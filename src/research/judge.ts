@@ -63,7 +63,7 @@ export async function judgeSweep(
         bootstrap: bootstrap(daily, best.metrics, options.seed),
       }
     : noDeflatedSharpe(noWinner);
-  const shuffled = await shuffles?.run(best, runner);
+  const shuffled = await shuffles?.run(result, runner);
   return {
     result: concludeSweep({ ...result, ...ofWinner, neighbourhood, ...pbo, ...shuffled?.result }),
     computed: computed + (shuffled?.computed ?? 0),

@@ -16,6 +16,9 @@ import { ShortWarmUp } from "./warm-up.js";
 
 type TestWindow = Pick<Bounds, "testFrom" | "testTo">;
 
+/** The chosen set failed where it was to be traded. */
+export class TestWindowFailure extends RunError {}
+
 /** Trades a walk's test windows in turn, on one account. */
 export class OutOfSample {
   readonly stitch: Stitch;
@@ -42,7 +45,7 @@ export class OutOfSample {
     const task: TraceTask = { kind: "trace", executor: "sim", detail: "equity", ...set, job };
     const trace = (await this.quickTrace(task)) ?? (await this.runner.run(task)).traces[0];
     if (trace.error !== undefined)
-      throw new RunError(
+      throw new TestWindowFailure(
         `${describeParams(params)} failed in the test window from ${formatTime(testFrom)}: ${trace.error}`,
       );
 

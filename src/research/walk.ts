@@ -34,7 +34,7 @@ export interface WalkSettings
     ShuffleOptions,
     Tuning {}
 
-interface Traded extends Pick<WalkOutcome, "folds" | "equity" | "metrics"> {
+interface Traded extends Pick<WalkOutcome, "folds" | "equity" | "metrics" | "failed" | "failures"> {
   readonly trained: readonly Training[];
 }
 
@@ -71,21 +71,22 @@ export class Walk {
 
     const equity = stitch.equity();
     const metrics = { ...measureStitch(stitch, equity), ...(await this.buyAndHold(folds)) };
-    return { trained, folds, equity, metrics };
+    const failed = trained.reduce((sum, { sweep }) => sum + (sweep?.failed ?? 0), 0);
+    const failures = trained.flatMap(({ sweep }) => sweep?.failures ?? []).slice(0, FAILURES_KEPT);
+    return { trained, folds, equity, metrics, failed, failures };
   }
 
   async run(checkpoints?: (fold: number) => Checkpoint): Promise<WalkOutcome> {
     const { setup, options } = this;
     const { stitch } = this.account;
-    const { trained, folds, equity, metrics } = await this.trade(checkpoints);
-    const sweeps = trained.flatMap(({ sweep }) => sweep ?? []);
+    const { trained, folds, equity, metrics, failed, failures } = await this.trade(checkpoints);
     const inSample = meanInSample(setup.metrics, folds);
     const curves = digestOf(equity.pips, equity.money ?? new Float64Array(0));
     const choices = trained.map(({ choice }, i) => [
       folds[i].testFrom,
       typeof choice === "string" ? null : choice.params,
     ]);
-    const content = [sweeps.map((sweep) => sweep.digest), choices, curves];
+    const content = [trained.flatMap(({ sweep }) => sweep?.digest ?? []), choices, curves];
     return concludeWalk({
       strategy: setup.grid.strategy.name,
       unit: setup.unit,
@@ -100,8 +101,8 @@ export class Walk {
       ...compareSharpe(inSample.sharpe, metrics.sharpe),
       bootstrap: bootstrap(stitchedDays(equity, setup), metrics, options.seed),
       folds,
-      failed: sweeps.reduce((sum, sweep) => sum + sweep.failed, 0),
-      failures: sweeps.flatMap((sweep) => sweep.failures).slice(0, FAILURES_KEPT),
+      failed,
+      failures,
       equity,
       trades: stitch.trades,
       fills: stitch.fills,

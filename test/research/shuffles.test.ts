@@ -149,6 +149,32 @@ describe("a walk with shuffles", () => {
   });
 });
 
+test.each([
+  ["sweep", sweep, {}],
+  ["walk", walk, folds],
+])("a %s whose strategy fails on shuffled prices has shown no edge", async (_, work, more) => {
+  const trending = syntheticBars({ bars: 24 * 45, trend: 8 });
+  const source = `import { int, sma, strategy } from "aura-sim";
+    const real = new Set([${trending.columns.close}]);
+    export default strategy({
+      name: "guarded",
+      params: { n: int(20) },
+      build: ({ bars }, { n }) => ({ watch: { mean: sma(bars.close, n) } }),
+      script: ({ bars }) => ({
+        onBar({ mean }) {
+          if (!real.has(bars.close)) throw new Error("an odd price");
+          if (bars.close > mean && !bars.position) bars.buy();
+          else if (bars.close < mean) bars.flatten();
+        },
+      }),
+    });`;
+  const [file, store] = [join(folder({ "guarded.ts": source }), "guarded.ts"), folder()];
+  const result = await work(file, { pool, data: trending, params: { n: "20,30" }, shuffles: 19, store, ...more });
+  expect(result).toMatchObject({ shufflePValue: 1, shuffles: { failed: 19 }, conclusion: { finding: "unproven" } });
+  expect(result.shuffles.verdict).toMatch(/failed in 19, first in history 1, with n=20.*an odd price/);
+  expect((await resume(result.id, { store, pool, data: trending })).shuffles).toEqual(result.shuffles);
+});
+
 describe.each([
   ["sweep", sweep, options, 12],
   ["walk", walk, { ...options, ...folds }, 36],

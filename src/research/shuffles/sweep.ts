@@ -1,9 +1,10 @@
 import type { Setup } from "../../backtest/setup.js";
 import type { TaskRunner } from "../../backtest/tasks/runner.js";
+import { describeFailedSet } from "../../grid/describe.js";
 import { Objective } from "../../search/objective.js";
 import { layoutOf, type Row } from "../../search/rows.js";
 import type { Search } from "../../search/search.js";
-import { type SweepSetsOptions, sweepSets } from "../../search/sweep.js";
+import { type SweepOutcome, type SweepSetsOptions, sweepSets } from "../../search/sweep.js";
 import { planShuffles, type ShufflePlan } from "./plan.js";
 import type { ShuffleTest } from "./result.js";
 import { type Optimise, type ShuffleOptions, ShuffleTester } from "./tester.js";
@@ -32,16 +33,18 @@ export class SweepShuffles extends ShuffleTester {
     super(plan, settings.shuffles as number, sets.count, settings);
   }
 
-  run(best: Row | null, runner: TaskRunner): Promise<{ result: ShuffleTest; computed: number }> {
+  run(
+    { best, failed }: Pick<SweepOutcome, "best" | "failed">,
+    runner: TaskRunner,
+  ): Promise<{ result: ShuffleTest; computed: number }> {
     const { setup, sets } = this;
     const { checkpoint, ...options } = this.settings;
     const objective = new Objective(options.layout ?? layoutOf(setup), options);
     const scoreOf = (row: Row | null): number => (row ? objective.scoreOf(row) : Number.NaN);
     const optimise: Optimise = async (own, onProgress) => {
       const quiet = { onProgress, onRows: () => {}, onNote: undefined };
-      return scoreOf(
-        (await sweepSets(setup, sets, own, { ...options, ...quiet, top: 1, unaudited: true })).result.best,
-      );
+      const { result } = await sweepSets(setup, sets, own, { ...options, ...quiet, top: 1, unaudited: true });
+      return result.failed > failed ? describeFailedSet(result.failures[0]) : scoreOf(result.best);
     };
     return this.test(scoreOf(best), objective, optimise, runner, checkpoint);
   }

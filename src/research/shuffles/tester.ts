@@ -13,8 +13,11 @@ import { compareWithShuffles, type ShuffleTest } from "./result.js";
 
 export type ShuffleOptions = OptionsOf<typeof SHUFFLES>;
 
-/** Does the whole optimisation with a runner, and gives its score: higher is better, and NaN is none. */
-export type Optimise = (runner: TaskRunner, onProgress: (progress: Progress) => void) => Promise<number>;
+/**
+ * Does the whole optimisation with a runner, and gives its score: higher is better, and NaN is none. If more sets
+ * failed than on the real prices, the score is unknown, and it gives one of their errors.
+ */
+export type Optimise = (runner: TaskRunner, onProgress: (progress: Progress) => void) => Promise<number | string>;
 
 /** Scores are kept as batches of a segment that no set is in. A position is a shuffle's number. */
 const SCORES = -1;
@@ -49,7 +52,9 @@ export class ShuffleTester {
     const { plan, count, rows, meter } = this;
     const scores = new Float64Array(Number.isNaN(real) ? 0 : count);
     const missing = new Set(scores.keys());
-    for (const { positions, cells } of checkpoint?.recall(SCORES) ?? []) {
+    const errors = new Map<number, string>();
+    for (const { positions, cells, failures } of checkpoint?.recall(SCORES) ?? []) {
+      for (const [i, error] of failures) errors.set(positions[i], error);
       for (const [i, number] of positions.entries()) if (missing.delete(number)) scores[number] = cells[i];
     }
     meter.finish(this, rows * (1 + count - missing.size));
@@ -64,16 +69,20 @@ export class ShuffleTester {
       async (number) => {
         const shuffle = { ...test, number };
         const own = onShuffle(runner, shuffle, workersEach());
-        scores[number] = await optimise(own, (progress) => this.advance(shuffle, progress)).catch((cause) => {
+        const outcome = await optimise(own, (progress) => this.advance(shuffle, progress)).catch((cause) => {
           if (!(cause instanceof RunError) || cause instanceof AuditError || runner.signal.aborted) throw cause;
           throw new RunError(`on shuffled history ${number + 1}, ${cause.message}`, { cause });
         });
+        const hasFailed = typeof outcome === "string";
+        if (hasFailed) errors.set(number, outcome);
+        scores[number] = hasFailed ? Number.NaN : outcome;
         const cells = scores.slice(number, number + 1);
-        checkpoint?.keep({ segment: SCORES, positions: Int32Array.of(number), cells, failures: [] });
+        const failures: [number, string][] = hasFailed ? [[0, outcome]] : [];
+        checkpoint?.keep({ segment: SCORES, positions: Int32Array.of(number), cells, failures });
         meter.finish(shuffle, rows);
       },
     );
-    const result = compareWithShuffles(real, scores, { count, objective, confinedTo: plan.confinedTo });
+    const result = compareWithShuffles(real, scores, { count, objective, errors, confinedTo: plan.confinedTo });
     return { result, computed: missing.size * rows };
   }
 

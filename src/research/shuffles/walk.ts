@@ -1,11 +1,13 @@
 import type { Setup } from "../../backtest/setup.js";
 import type { TaskRunner } from "../../backtest/tasks/runner.js";
+import { describeFailedSet } from "../../grid/describe.js";
 import type { Checkpoint } from "../../search/coordinator.js";
 import { Objective } from "../../search/objective.js";
 import { layoutOf } from "../../search/rows.js";
 import type { Search } from "../../search/search.js";
 import { concludeWalk } from "../conclusion.js";
 import { planFolds } from "../folds.js";
+import { TestWindowFailure } from "../out-of-sample.js";
 import { Walk, type WalkSettings } from "../walk.js";
 import type { WalkOutcome } from "../walk-result.js";
 import { planShuffles, type ShufflePlan } from "./plan.js";
@@ -44,7 +46,13 @@ export async function walkAndShuffle(
   const objective = new Objective(layoutOf(setup), { rank: options.rank });
   const optimise: Optimise = async (own, onProgress) => {
     const shuffled = new Walk(setup, sets, own, { ...options, onProgress, onNote: undefined, unaudited: true });
-    return scoreOf(await shuffled.trade(), objective);
+    try {
+      const traded = await shuffled.trade();
+      return traded.failed > result.failed ? describeFailedSet(traded.failures[0]) : scoreOf(traded, objective);
+    } catch (error) {
+      if (error instanceof TestWindowFailure) return error.message;
+      throw error;
+    }
   };
   const test = await tester.test(scoreOf(result, objective), objective, optimise, runner, checkpoints?.(0));
   return { result: concludeWalk({ ...result, ...test.result }), computed: walk.computed + test.computed };
