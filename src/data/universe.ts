@@ -41,7 +41,12 @@ export async function readUniverse(input: UniverseInput, options: SourceOptions)
   const members = await (file ? fromPath(file, options) : fromObject(input as Record<string, PriceInput>, options));
   if (members.size === 0) throw new InputError(`${file?.path ?? "data"} has no members; give at least one`);
   const sorted = new Map([...members].sort(([a], [b]) => (a < b ? -1 : 1)));
-  return file?.barLength === undefined ? withBarsOfLongest(sorted) : sorted;
+  const isGiven = (name: string): boolean => {
+    const own = Object(file ?? (input as Record<string, PriceInput>)[name]);
+    // Prices that are loaded already have a length whether or not it was given.
+    return own.barLength !== undefined && !("columns" in own && "time" in own);
+  };
+  return withBarsOfLongest(sorted, isGiven);
 }
 
 function fileOf(input: UniverseInput): PriceFile | undefined {
@@ -71,7 +76,7 @@ async function fromObject(inputs: Readonly<Record<string, PriceInput>>, options:
 }
 
 /** Gives members of few rows the bars of the longest, unless their rows are too close together for those. */
-function withBarsOfLongest(members: Members): Members {
+function withBarsOfLongest(members: Members, hasGivenLength: (name: string) => boolean): Members {
   const sound = [...members].filter((entry): entry is [string, Member] => !(entry[1] instanceof InputError));
   if (sound.length === 0) return members;
   const { kind, barLength, labels, doubt } = sound
@@ -81,7 +86,7 @@ function withBarsOfLongest(members: Members): Members {
   const leastGap = (spanNanos(barLength) * 3n) / 4n;
   for (const [name, { prices, oddities }] of sound) {
     const { time } = prices;
-    if (time.length > FEW_ROWS || prices.kind !== kind) continue;
+    if (time.length > FEW_ROWS || prices.kind !== kind || hasGivenLength(name)) continue;
     if (time.some((label, row) => row > 0 && label - time[row - 1] < leastGap)) continue;
     members.set(name, { prices: { ...prices, barLength, labels, doubt }, oddities });
   }

@@ -137,7 +137,8 @@ test.each(["a universe", "named sources"])("both executors agree on a score of p
   const cases = [fc.array(closesOver(70), { minLength: 30, maxLength: 70 }), fc.constantFrom(3, 256)];
   await fc.assert(
     fc.asyncProperty(...cases, async (members, blockSize) => {
-      const stocks = universeOf(members);
+      // Named sources must overlap.
+      const stocks = universeOf(members.map((closes) => [22, 23, 22, 23, 22, ...closes]));
       const sources = Object.keys(stocks);
       const build = (given) => ({ trade: Object.fromEntries(sources.map((name) => [name, targetOf(given[name])])) });
       const [tested, data] =

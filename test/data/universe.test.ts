@@ -128,3 +128,12 @@ test.runIf(availableParallelism() > 1)(
     run.mockRestore();
   },
 );
+
+test("a member of few rows keeps the bar length that it was given", async () => {
+  const days = (count) => ({
+    time: BigInt64Array.from({ length: count }, (_, day) => BigInt(Date.UTC(2024, 0, 1 + day)) * 1_000_000n),
+    close: Array(count).fill(10),
+  });
+  const members = await loadUniverse({ long: days(9), short: { ...days(2), barLength: "1h" } }, {});
+  expect(members.get("short")?.barLength).toEqual({ nanos: 3_600_000_000_000n });
+});
