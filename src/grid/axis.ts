@@ -66,6 +66,13 @@ export function listText(values: readonly ParamValue[], options: readonly ParamV
   return values.map((value) => JSON.stringify(String(value))).join();
 }
 
+/** Each parameter's values as a text, for reading. */
+export function paramTexts(params: ParamInputs): Record<string, string> {
+  const textOf = (values: ParamInput): string =>
+    typeof values === "object" ? listText(Array.from(values)) : `${values}`;
+  return Object.fromEntries(Object.entries(params).map(([name, values]) => [name, textOf(values)]));
+}
+
 /** A text that is one of the options is taken as it stands, whatever commas or quotes it holds. */
 function splitList(input: ParamValue, options: readonly ParamValue[]): ParamValue[] {
   if (typeof input !== "string" || options.includes(input)) return [input];
@@ -118,6 +125,9 @@ export function expand(name: string, part: ParamValue, room: number, limit?: str
 
   // Counted in whole ticks, so that 0.1..0.3:0.1 ends on exactly 0.3.
   const places = bounds.map(decimalPlaces);
+  const tooFine = (): InputError =>
+    new InputError(`the range ${name}=${part} needs more than 14 digits; round its ends and step`);
+  if (places[2] < 0) throw tooFine();
   const scale = powerOfTen(Math.max(0, ...places));
   const [first, last, step] = bounds.map((bound) => nearest(bound * scale));
   const count = Math.floor((last - first) / step) + 1;
@@ -127,9 +137,7 @@ export function expand(name: string, part: ParamValue, room: number, limit?: str
       `${name}=${part} has ${size} values; ${limit ?? `the limit for one parameter is ${formatCount(LIMITS.axisValues)}`}`,
     );
   }
-  if (places.includes(-1) || Math.max(-first, last) >= MAX_TICKS) {
-    throw new InputError(`the range ${name}=${part} needs more than 14 digits; round its ends and step`);
-  }
+  if (places.includes(-1) || Math.max(-first, last) >= MAX_TICKS) throw tooFine();
   const values = new Float64Array(count);
   for (let i = 0; i < count; i++) values[i] = (first + i * step) / scale;
   return values;

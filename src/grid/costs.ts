@@ -101,6 +101,8 @@ function valuesOf(option: CostName, list: CostList): Cost[] {
         `${flag} has ${text} in its list; a comma separates values, so write a fraction as 0.${text}`,
       );
     const bare = withoutUnits(text);
+    if (option === "commission" && bare !== text)
+      throw new InputError(`${flag} is a share of the value, and cannot be ${text}; write 5 basis points as 0.0005`);
     const run = expand(option, bare, LIMITS.costLevels, levelLimit());
     for (const amount of run) amounts.add(amount);
     checkLevelCount(amounts.size);

@@ -1,5 +1,6 @@
 import { digestOf } from "../backtest/digest.js";
 import { formatCount } from "../core/limits.js";
+import { paramTexts } from "../grid/axis.js";
 import type { RecordedData } from "./recorded-data.js";
 import type { Request } from "./request.js";
 
@@ -58,7 +59,7 @@ function memberChanges(before: Request, after: Request): Change[] {
 export function requestChanges(before: Request, after: Request): Change[] {
   const facts = ({ strategy, params, list, options, versions }: Request): Facts => ({
     strategy: strategy.name,
-    ...Object.fromEntries(Object.entries(params).map(([name, values]) => [`parameter ${name}`, String(values)])),
+    ...Object.fromEntries(Object.entries(paramTexts(params)).map(([name, text]) => [`parameter ${name}`, text])),
     ...Object.fromEntries(Object.entries(options).map(([name, value]) => [`option ${name}`, describeOption(value)])),
     "the list of sets": list && short(digestOf(JSON.stringify(list.columns))),
     "Aura's version": versions.aura,

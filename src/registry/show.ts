@@ -73,7 +73,8 @@ async function viewRows(
   options: ShowOptions,
 ): Promise<SweepView> {
   const { request, summary } = record;
-  const ranking = new Ranking(request.layout, rankingOf(record, options), summary.costs);
+  const asked = rankingOf(record, options);
+  const ranking = new Ranking(request.layout, asked, summary.costs);
   const { objective } = ranking;
   for (const rows of stored) {
     ranking.add(rows);
@@ -86,7 +87,14 @@ async function viewRows(
     best?.index === summary.best?.index && ranking.rank === summary.rank && typeof options.rank !== "function"
       ? summary
       : common;
-  return concludeSweep({ ...rest, rank: ranking.rank, best, top: ranking.top, matched });
+  return concludeSweep({
+    ...rest,
+    rank: ranking.rank,
+    best,
+    top: ranking.top,
+    matched,
+    minTrades: asked.minTrades || undefined,
+  });
 }
 
 async function viewEach(

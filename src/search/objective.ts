@@ -57,8 +57,8 @@ export class Objective {
     this.gainAt = offsetOf(gainMetric(layout.metrics));
     this.ruinedAt = offsetOf("ruined");
 
-    this.name = typeof rank === "string" ? rank.trim() : A_FUNCTION;
-    this.metric = metricOf(this.name, layout);
+    this.metric = typeof rank === "string" ? metricOf(rank, layout) : undefined;
+    this.name = this.metric?.name ?? (typeof rank === "string" ? rank.trim() : A_FUNCTION);
     this.better = this.metric?.better ?? "higher";
     this.sign = this.better === "higher" ? 1 : -1;
     this.reach = typeof rank === "object" ? (rank.top?.length ?? 0) : Infinity;
@@ -153,8 +153,11 @@ export class Objective {
   }
 }
 
-/** A lone name is a metric's, unless only a parameter has it. */
-function metricOf(name: string, { params, metrics }: Layout): Metric<MetricName> | undefined {
-  const isParam = params.some((param) => param.name === name) && !metrics.includes(name as MetricName);
-  return /^[a-z]\w*$/i.test(name) && !isParam ? findMetric(name, metrics) : undefined;
+/** A lone name is a metric's, unless only a parameter has it. It may be in parentheses, or follow `metrics.`. */
+function metricOf(text: string, { params, metrics }: Layout): Metric<MetricName> | undefined {
+  const [, opening, owner, name, closing] =
+    /^(\(*)(metrics\.)?([a-z]\w*)(\)*)$/i.exec(text.replace(/\B\s+|\s+\B/g, "")) ?? [];
+  if (!name || opening.length !== closing.length) return undefined;
+  const isParam = !owner && params.some((param) => param.name === name) && !metrics.includes(name as MetricName);
+  return isParam ? undefined : findMetric(name, metrics);
 }

@@ -30,6 +30,8 @@ export interface SweepOutcome {
   readonly rank: string;
   /** How many sets meet `where`, if it was given. */
   readonly matched?: number;
+  /** The fewest trades of a set that is ranked, if that was given. */
+  readonly minTrades?: number;
   /** The first of `top`, which has passed an audit on the per-cycle Sim. Null if no set that qualifies has traded. */
   readonly best: RankedRow | null;
   readonly top: readonly RankedRow[];
@@ -117,6 +119,7 @@ export async function sweepSets(
     digest: digest.finish(),
     rank,
     ...(ranking.objective.hasConditions && { matched }),
+    ...(options.minTrades && { minTrades: options.minTrades }),
     best,
     top,
     failed,

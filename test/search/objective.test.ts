@@ -50,6 +50,15 @@ describe("an expression", () => {
     );
   });
 
+  test.each(["metrics.maxDrawdownPips", "( maxDrawdownPips )"])(
+    "%s is that metric, and ranks the least first",
+    async (rank) => {
+      expect(await sweep("sma-cross", { ...grid, rank })).toEqual(
+        await sweep("sma-cross", { ...grid, rank: "maxDrawdownPips" }),
+      );
+    },
+  );
+
   test("gives one result for any number of workers", async () => {
     const options = { data, params, rank: "log(trades) * exp(sharpe / 10)", where: "fast > 2" };
     const one = await sweep("sma-cross", { ...options, workers: 1 });
@@ -232,4 +241,15 @@ test("the command shows the objective, writes every row, and records nothing for
   const refused = await aura(command("sweep", "--rank", "returnPct / 2"), { cwd });
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining("add --cash")]);
   expect(await listRecords({ store: join(cwd, ".aura") })).toHaveLength(2);
+});
+
+test("the heading says how many trades a set needs to be ranked", async () => {
+  const cwd = folder({ "bars.csv": toCsv(data) });
+  const heading = "ranked by sharpe among those with at least 60 trades";
+  expect((await aura("sweep sma-cross --data bars.csv -p fast=2..8 --min-trades 60", { cwd })).stdout).toContain(
+    heading,
+  );
+  const [{ id }] = await listRecords({ store: join(cwd, ".aura") });
+  expect((await aura(`show ${id}`, { cwd })).stdout).toContain(heading);
+  expect((await aura(`show ${id} --min-trades 0`, { cwd })).stdout).toContain("ranked by sharpe\n");
 });

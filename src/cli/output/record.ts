@@ -1,4 +1,5 @@
 import { plural } from "../../core/limits.js";
+import { paramTexts } from "../../grid/axis.js";
 import type { Shown } from "../../registry/show.js";
 import { eachLines } from "./each.js";
 import { runRangeLines } from "./judgement.js";
@@ -37,7 +38,7 @@ function requestLines({ request: { strategy, data, params, options, versions } }
       `data ${name}`,
       `${file?.path ?? "arrays"}, ${plural(count, "row")}`,
     ]),
-    ["parameters", pairs(params)],
+    ["parameters", pairs(paramTexts(params))],
     ["options", pairs(options)],
     ["versions", pairs(versions)],
   ];

@@ -26,9 +26,10 @@ export function printSweep(result: LevelsSummary & Recorded & { readonly rows?: 
 }
 
 export function sweepLines(sweep: LevelsSummary | (Shown & { readonly kind: "sweep" })): string[] {
-  const { failed, rank, top, unit } = sweep;
+  const { failed, rank, minTrades, top, unit } = sweep;
+  const among = minTrades ? ` among those with at least ${plural(minTrades, "trade")}` : "";
   return [
-    `${countOfSets(sweep)}${failed > 0 ? `, ${formatCount(failed)} failed` : ""}, ranked by ${rank}`,
+    `${countOfSets(sweep)}${failed > 0 ? `, ${formatCount(failed)} failed` : ""}, ranked by ${rank}${among}`,
     "",
     ...levelLines(sweep),
     ...rankedLines(top, rank, unit),
