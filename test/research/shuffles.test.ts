@@ -171,7 +171,7 @@ test.each([
   const [file, store] = [join(folder({ "guarded.ts": source }), "guarded.ts"), folder()];
   const result = await work(file, { pool, data: trending, params: { n: "20,30" }, shuffles: 19, store, ...more });
   expect(result).toMatchObject({ shufflePValue: 1, shuffles: { failed: 19 }, conclusion: { finding: "unproven" } });
-  expect(result.shuffles.verdict).toMatch(/failed in 19, first in history 1, with n=20.*an odd price/);
+  expect(result.shuffles.verdict).toMatch(/failed in 19, first in history 1: n=20.*an odd price/);
   expect((await resume(result.id, { store, pool, data: trending })).shuffles).toEqual(result.shuffles);
 });
 

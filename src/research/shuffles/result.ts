@@ -80,7 +80,7 @@ function describe(
   return [
     `Of ${histories} with the same moves in a random order, each optimised in the same way, ${outcome}.`,
     errors.size > 0 &&
-      `The strategy failed in ${formatCount(errors.size)}, first in history ${first + 1}, with ${errors.get(first)}.`,
+      `The strategy failed in ${formatCount(errors.size)}, first in history ${first + 1}: ${errors.get(first)}.`,
     unscored > 0 && `${formatCount(unscored)} gave no result with a score.`,
     confinedTo &&
       `Sources come and go, so each move stayed among about ${formatCount(confinedTo)} bars; an edge that takes longer than that is in the shuffles too, and raises p.`,
