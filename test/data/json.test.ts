@@ -135,3 +135,9 @@ test.each([
 ])("refuses %s", async (_, contents, message) => {
   await expect(read(contents)).rejects.toThrow(message);
 });
+
+test("a universe's description names the JSON that it leaves out", async () => {
+  const files = { "A.jsonl": jsonLines(records), "B.jsonl": jsonLines(records), "C.json": "{}" };
+  const { notes } = await auraJson(`data ${folder(files)} --universe`);
+  expect(notes).toEqual([expect.stringContaining("1 JSON or xlsx file left out (first C.json)")]);
+});

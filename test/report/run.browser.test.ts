@@ -123,7 +123,7 @@ inBrowsers("a run's report", (show, browser) => {
       ["5", "4.00%", "2024-01-14", "2024-01-15", "2024-01-16", "1"],
     ]);
     await press("Show drawdown 2 on the chart");
-    expect(await text(".cursor")).toBe("2024-01-06 UTC");
+    expect(await text(".cursor")).toBe("2024-01-06");
     expect(await text(".pane:last-child .legend")).toBe("Drawdown−30.00%");
     expect(await isInSight(page.locator(".pane:last-child"))).toBe(true);
   });
@@ -143,8 +143,8 @@ inBrowsers("a run's report", (show, browser) => {
     await page.keyboard.press("Tab");
     expect(await page.locator(".stack").evaluate((stack) => getComputedStyle(stack).outlineStyle)).toBe("solid");
     await keys("Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft");
-    expect(await text(".cursor")).toBe("2024-01-03 UTC");
-    expect(await text("[role=status]")).toMatch(/^2024-01-03 UTC\. bars, close 102, position long 1\. Equity/);
+    expect(await text(".cursor")).toBe("2024-01-03");
+    expect(await text("[role=status]")).toMatch(/^2024-01-03\. bars, close 102, position long 1\. Equity/);
     await keys("End", "ArrowRight", "ArrowLeft");
     expect(await text(".legend")).toContain("close 3,098");
   });

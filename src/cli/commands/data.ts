@@ -36,7 +36,7 @@ async function action(path: string, flags: Flags & { readonly universe?: boolean
   else print(...table(linesOf(description), [0, 1]));
 }
 
-function printUniverse({ members, broken }: UniverseDescription): void {
+function printUniverse({ members, broken, notes }: UniverseDescription): void {
   const rows = members.map(({ name, rows, first, last, barLength, oddities }) => [
     name,
     formatCount(rows),
@@ -49,6 +49,7 @@ function printUniverse({ members, broken }: UniverseDescription): void {
     ...table([["member", "rows", "first", "last", "bars", "oddities"], ...rows], [0, 2, 3, 4, 5]),
     "",
     `${plural(members.length, "member")}, ${formatCount(members.filter(({ oddities }) => oddities.length > 0).length)} with oddities`,
+    ...notes,
     ...broken.map(({ name, problem }) => `${name} cannot be read: ${problem}`),
   );
   if (broken.length > 0)

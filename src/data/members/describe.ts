@@ -4,7 +4,7 @@ import { formatTime } from "../../time/iso.js";
 import { formatSpan } from "../../time/units.js";
 import { unexplainedJumps } from "../adjust/jumps.js";
 import { withTable } from "../file/open.js";
-import { expand, STANDARD_INPUT, stemOf } from "../files.js";
+import { expand, leftOutOf, STANDARD_INPUT, stemOf } from "../files.js";
 import { rolesOf } from "../layout/roles.js";
 import type { PriceFile } from "../load.js";
 import { checkReadOptions } from "../options.js";
@@ -28,6 +28,8 @@ export interface MemberDescription {
 export interface UniverseDescription {
   readonly members: readonly MemberDescription[];
   readonly broken: readonly { readonly name: string; readonly problem: string }[];
+  /** On files of a folder that were left out. */
+  readonly notes: readonly string[];
 }
 
 /** How many files are compared to tell members from the periods of one instrument. */
@@ -55,7 +57,7 @@ export async function describeUniverse(file: PriceFile): Promise<UniverseDescrip
       oddities: [...new Oddities(member.oddities).list(), ...unexplainedJumps(member.prices)],
     });
   }
-  return { members, broken };
+  return { members, broken, notes: leftOutOf(file.path) };
 }
 
 /** Whether the start of the data shows several instruments. */

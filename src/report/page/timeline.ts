@@ -79,7 +79,9 @@ export function timelineView(timeline: Timeline): HTMLElement {
     const point = Math.floor(((cursor ?? to - 1) - from) / perPoint);
     const [start, end] = [from + point * perPoint, Math.min(to, from + (point + 1) * perPoint)];
     const bars = Math.min(end * step, timeline.bars) - start * step;
-    date.textContent = `${bars > 1 ? `${format(bars, "count")} ${noun}s from ` : ""}${timeText(time[start])} UTC`;
+    const when = timeText(time[start]);
+    // A bare date is shown as its file wrote it, in any zone.
+    date.textContent = `${bars > 1 ? `${format(bars, "count")} ${noun}s from ` : ""}${when}${when.includes(":") ? " UTC" : ""}`;
     for (const chart of charts) chart.readOut(point);
     stack.classList.toggle("has-cursor", cursor !== undefined);
     setStyle("--cursor", shareOf((start + end) / 2));
