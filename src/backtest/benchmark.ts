@@ -2,7 +2,7 @@
 
 import type { Benchmark } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
-import { lowerBound, type Prices, sharedArray } from "../core/prices.js";
+import { closesOf, lowerBound, type Prices, sharedArray } from "../core/prices.js";
 import { daysOf } from "../engine/timeline/dates.js";
 import { endOf, startOf } from "../engine/timeline/source.js";
 import { optionText } from "../options/spelling.js";
@@ -31,7 +31,7 @@ export function alignBenchmark(prices: Prices, traded: readonly Prices[]): Bench
   days.set([...ends.keys()].sort((a, b) => a - b));
 
   const known = lastDaysOf(prices, home);
-  const close = (prices.columns.close ?? prices.columns.mid) as Float64Array;
+  const close = closesOf(prices);
   const lastDay = known[known.length - 1];
   const levelAt = (day: number, end: number): number => {
     const row = lowerBound(known, end + 1) - 1;

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { Rates } from "../broker/carry/rates.js";
 import type { RateFiles, TradingOptions } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
-import type { Prices } from "../core/prices.js";
+import { closesOf, type Prices } from "../core/prices.js";
 import { type LoadOptions, loadPrices } from "../data/load.js";
 import { parseRateFile, readRates } from "../data/rates.js";
 import { endOf, startOf } from "../engine/timeline/source.js";
@@ -91,8 +91,8 @@ export async function loadRateFiles(options: TradingOptions, loading: LoadOption
 
 /** Each close is known when its bar ends, and the first open, if the file has opens, when its bar starts. */
 function conversionRates(prices: Prices, isReciprocal: boolean, path: string): Rates {
-  const { open, close, mid } = prices.columns;
-  const values = Array.from((close ?? mid) as Float64Array);
+  const { open, close } = prices.columns;
+  const values = Array.from(closesOf(prices));
   const times = values.map((_, row) => toMillis(endOf(prices, row)));
   if (open && open !== close) {
     values.unshift(open[0]);

@@ -52,3 +52,8 @@ export function lowerBound<T extends number | bigint>(
   }
   return low;
 }
+
+/** The closes of bars, or the mids of quotes. */
+export function closesOf({ columns }: Prices): Float64Array {
+  return (columns.close ?? columns.mid) as Float64Array;
+}

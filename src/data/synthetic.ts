@@ -6,7 +6,7 @@ import type { OptionsOf } from "../options/declaration.js";
 import { SYNTHETIC } from "../options/table.js";
 import { parseTime } from "../time/iso.js";
 import { addSpan, parseSpan } from "../time/units.js";
-import { assemblePrices } from "./columns.js";
+import { assemblePrices } from "./assemble.js";
 import { seededRandom } from "./random.js";
 
 export type SyntheticOptions = OptionsOf<typeof SYNTHETIC>;

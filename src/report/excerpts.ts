@@ -1,7 +1,7 @@
 import type { Setup } from "../backtest/setup.js";
 import type { Trade } from "../backtest/trades.js";
 import { formatCount } from "../core/limits.js";
-import type { Prices } from "../core/prices.js";
+import { closesOf, type Prices } from "../core/prices.js";
 import { type Excerpt, marginAround } from "./model.js";
 import { type FillsBySource, positionAtBars } from "./positions.js";
 import { marksOf } from "./price-panes.js";
@@ -37,8 +37,8 @@ export function excerptsOf(
         .thin(time, { close })
         .close.subarray(first, end)
         .filter((_, i) => i % stride === 0);
-    const { time, columns } = data.get(source) as Prices;
-    const close = cut(time, (columns.close ?? columns.mid) as Float64Array);
+    const prices = data.get(source) as Prices;
+    const close = cut(prices.time, closesOf(prices));
     const position = hasPositions ? cut(axis.labels, positionAtBars(fills.get(source) ?? [], axis)) : undefined;
     return { label, marks, first, stride, close, position };
   });

@@ -3,7 +3,7 @@
 import { inMoney } from "../backtest/point-value.js";
 import type { RunOutcome } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
-import { lowerBound, type Prices } from "../core/prices.js";
+import { closesOf, lowerBound, type Prices } from "../core/prices.js";
 import { fillsBySource } from "./positions.js";
 import type { TimeAxis } from "./time-axis.js";
 
@@ -47,7 +47,7 @@ export function holdingsOf(
 
   const members = Array.from(fillsBySource(fills), ([member, own]): Holding => {
     const prices = data.get(member) as Prices;
-    const close = (prices.columns.close ?? prices.columns.mid) as Float64Array;
+    const close = closesOf(prices);
     const share = (units: number, price: number, bar: number): number =>
       money[bar] > 0 ? inMoney(units * price, terms, member, time[bar], price) / money[bar] : 0;
     const weights = new Float64Array(periods);

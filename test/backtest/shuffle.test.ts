@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Shuffler } from "../../src/backtest/shuffle/history.js";
-import { assemblePrices } from "../../src/data/columns.js";
+import { assemblePrices } from "../../src/data/assemble.js";
 import { syntheticBars } from "../../src/data/synthetic.js";
 import { HOUR } from "../support/prices.js";
 import { rowsWhere, shuffled } from "../support/shuffles.js";
