@@ -1,4 +1,5 @@
-import { highest, lag, lowest, strategy } from "aura-sim";
+import { highest, lag, lowest, run, strategy } from "aura-sim";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { rowsOf } from "../../../src/core/table.js";
 import { bars as barsOf, HOUR } from "../../support/prices.js";
@@ -186,4 +187,25 @@ describe.each(["sim", "block"])("on the %s executor", (executor) => {
     expect(metric("ruined")).toBe(1);
     expect(trades[0].exitPrice).toBeCloseTo(89.999, 9);
   });
+});
+
+test("selling a position in equal parts ends flat, whatever its units", async () => {
+  const data = barsOf(Array(70).fill(100));
+  const cases = [fc.double({ min: 1e-3, max: 1e7, noNaN: true }), fc.integer({ min: 2, max: 60 })];
+  await fc.assert(
+    fc.asyncProperty(...cases, async (units, parts) => {
+      const script = ({ bars }) => {
+        let count = 0;
+        return {
+          onBar() {
+            if (count++ === 0) bars.buy({ units: (units * Math.PI) / 3 });
+            else if (count <= parts + 1) bars.sell({ units: (units * Math.PI) / 3 / parts });
+          },
+        };
+      };
+      const { trades } = await run(strategy({ name: "parts", script }), { data, cash: 1e10 });
+      expect([...trades].map(({ open }) => open)).toEqual([false]);
+    }),
+    { numRuns: 60 },
+  );
 });

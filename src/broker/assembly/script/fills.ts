@@ -12,13 +12,15 @@ import { Action, Reason } from "../protocol";
 import { equityFor, inLots, unitsFor } from "../sizing";
 import { ScriptEntry, ScriptOrder } from "./records";
 
-/** Less than this share of an amount is what rounding left of it. */
-const DUST = 1e-12;
+/** An amount within this share of a short decimal is that decimal. */
+const ROUNDING = 1e-12;
+/** Less than this share of the most that a trade held is what many roundings left. It is never kept or traded. */
+const DUST = 1e-10;
 
 /** Sums of sizes such as 0.1 stay the decimals that they are. */
 function snapped(amount: f64): f64 {
   const decimal = nearest(amount * 1e9) / 1e9;
-  return abs(amount - decimal) <= DUST * amount ? decimal : amount;
+  return abs(amount - decimal) <= ROUNDING * amount ? decimal : amount;
 }
 
 /** Fills an order to buy or sell. `within` says that the price is not the bar's open. */
@@ -107,19 +109,20 @@ function cancelGroup(position: Position, group: i32): void {
 
 /** Takes a size, or units, from the oldest entries, and returns how much of it they did not have. */
 function takeFromOldest(position: Position, amount: f64, bySize: bool): f64 {
+  const dust = DUST * max(amount, bySize ? position.largestSize : position.mostUnits);
   let left = amount;
   while (left > 0 && position.firstEntry) {
     const entry = changetype<ScriptEntry>(oldestEntry(position));
     const held = bySize ? entry.size : entry.units;
     shrink(position, entry, left / held);
-    left = left - held <= DUST * amount ? 0 : snapped(left - held);
+    left = left - held <= dust ? 0 : snapped(left - held);
   }
   return left;
 }
 
 /** Takes a share from an entry, in whole lots. */
 function shrink(position: Position, entry: ScriptEntry, share: f64): void {
-  if (share >= 1 - DUST) {
+  if ((1 - share) * entry.units <= DUST * position.mostUnits) {
     removeEntry(position, entry);
     return;
   }
@@ -147,7 +150,7 @@ function bookEntries(position: Position, price: f64, bar: i32, reason: Reason): 
     size += changetype<ScriptEntry>(entry).size;
     units += changetype<ScriptEntry>(entry).units;
   }
-  if (abs(units - abs(position.units)) <= DUST * units) return false;
+  if (abs(units - abs(position.units)) <= ROUNDING * units) return false;
   resizeTrade(position, position.side * snapped(size), position.side * snapped(units), price, bar, reason);
   return true;
 }
