@@ -39,7 +39,7 @@ export function createBehaviour(node: Maker, args: ArgValue[]): Behaviour {
   }
 }
 
-function isAsync({ eval: evaluate, kernel, after }: Behaviour): boolean {
+export function isAsync({ eval: evaluate, kernel, after }: Behaviour): boolean {
   return [evaluate, kernel, after].some((method) => method?.constructor.name === "AsyncFunction");
 }
 

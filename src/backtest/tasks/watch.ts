@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import type { ArgValue } from "../../core/definition.js";
 import type { Behaviour } from "../../core/node.js";
 import type { Supervisor } from "../../engine/block/batch-graph.js";
-import type { NodeTemplate, Template } from "../../engine/template.js";
+import { isAsync, type NodeTemplate, type Template } from "../../engine/template.js";
 import { Banned, findBan } from "./bans.js";
 import type { Monitor, TaskContext } from "./context.js";
 import { rowOf, type Task } from "./tasks.js";
@@ -43,7 +43,7 @@ export function watch(
       monitor.enter(set, node);
       const behaviour = original.create(...args);
       monitor.leave();
-      if (!selfReporting.has(index) || typeof behaviour?.eval !== "function") return behaviour;
+      if (!selfReporting.has(index) || typeof behaviour?.eval !== "function" || isAsync(behaviour)) return behaviour;
       const methods = monitored(behaviour, monitor, set, node);
       // A script's broker is asked for its results afterwards.
       return original.trusted ? Object.assign(behaviour, methods) : methods;
