@@ -1,14 +1,13 @@
 // A script runs on threads where `build` never has. There a variable that `build` assigns is empty, and anywhere a
 // stream counts as true. Neither would throw, so both are looked for beforehand.
 
-import type { AnyNode } from "acorn";
 import { InputError } from "../core/errors.js";
 import { describe, Group, isHandle } from "../graph/streams/handles.js";
 import { fileIdOf, variablesOf } from "./operators/closures.js";
-import { isAnyFunction, type Mention, mentionsIn } from "./operators/mentions.js";
+import { declares, mentionsIn } from "./operators/mentions.js";
 import { isRewritten } from "./operators/modules.js";
 import { runtime } from "./operators/runtime.js";
-import { parseScript, propertyName } from "./operators/syntax.js";
+import { parseFunction, propertyName } from "./operators/syntax.js";
 
 /** How many values are looked through, so that a large table costs little. */
 const MOST_VALUES = 10_000;
@@ -70,21 +69,4 @@ function readBy(fn: unknown): (readonly [value: unknown, name: string])[] {
         return [Reflect.get(value as object, key), name.startsWith("import_") ? key : `${name}.${key}`];
       }),
     );
-}
-
-/** Undefined for a native function, or one that has no meaning outside its class or module. */
-function parseFunction(source: string): AnyNode | undefined {
-  for (const text of [`(${source})`, `({${source}})`]) {
-    try {
-      return parseScript(text);
-    } catch {}
-  }
-  return undefined;
-}
-
-function declares({ node, parent }: Mention): boolean {
-  if (parent.type === "VariableDeclarator") return parent.id === node;
-  if (parent.type === "AssignmentPattern") return parent.left === node;
-  if (isAnyFunction(parent)) return parent.body !== node;
-  return ["ObjectPattern", "ArrayPattern", "RestElement", "CatchClause"].includes(parent.type);
 }

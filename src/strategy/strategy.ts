@@ -11,6 +11,7 @@ import type { Code } from "./code.js";
 import { callAudited } from "./operators/audit.js";
 import type { ParamSpec } from "./params.js";
 import { refuseStreams } from "./script-check.js";
+import { refuseUnknownNames } from "./script-names.js";
 import { checkSpec, type Decisions, type Declared, type StrategySpec } from "./spec.js";
 import { withinTimeLimit } from "./time-limit.js";
 import { Tracer } from "./tracer.js";
@@ -135,7 +136,10 @@ function build(
         `node ${defined[0].name} is defined inside build, where workers cannot find it; move it to the top level`,
       );
     }
-    if (spec.script) refuseStreams(spec.script, OWN_FUNCTIONS);
+    if (spec.script) {
+      refuseStreams(spec.script, OWN_FUNCTIONS);
+      refuseUnknownNames(spec.script, Object.keys(params), Object.keys(Object(decisions).watch ?? {}));
+    }
     return decisions;
   } catch (error) {
     throw userCodeError(`strategy ${spec.name}${error instanceof AuraError ? "" : " threw in build"}`, error);

@@ -50,3 +50,9 @@ test.each([
   }, options);
   expect(averages).toEqual([...first, Number.NaN]);
 });
+
+test("a copy of a source keeps its bar", async () => {
+  const seen = [];
+  await play(({ bars }) => ({ onBar: () => void seen.push({ ...bars }) }));
+  expect(seen.map(({ close }) => close)).toEqual([100, 102, 104, 106, 108, 110]);
+});

@@ -64,7 +64,10 @@ export class ScriptRunner implements FillListener {
     this.filled = this.ledgers[0];
     const byName = new Map(this.ledgers.map((ledger) => [ledger.instrument.name, ledger]));
     const handles = new Map(
-      Array.from(lanes, ([name, own]) => [name, new SourceHandle(name, now, own, byName.get(name))]),
+      Array.from(wiring.sources, ([name, { volume }]) => [
+        name,
+        new SourceHandle(name, now, lanes.get(name) as Lanes, byName.get(name), volume >= 0),
+      ]),
     );
     const sources = new Map<string, SourceHandle | readonly SourceHandle[]>(handles);
     const { universe } = wiring;

@@ -4,7 +4,7 @@ import type { Entry, Order, OrderRequest, ScriptAccount, ScriptSource } from "..
 import { optionText } from "../../options/spelling.js";
 import type { BrokerCore } from "../core.js";
 import { Holding, type Ledger } from "./ledger.js";
-import type { Lanes, Present } from "./present.js";
+import { type Lanes, type Present, SCRIPT_FIELDS } from "./present.js";
 
 const NO_KEYS: OrderRequest = {};
 
@@ -20,12 +20,13 @@ export class SourceHandle implements ScriptSource {
     now: Present,
     lanes: Lanes,
     ledger: Ledger | undefined,
+    hasVolume: boolean,
   ) {
     this.#now = now;
     this.#lanes = lanes;
     this.#holding = ledger?.holding ?? new Holding();
     this.#ledger = ledger;
-    Object.freeze(this);
+    Object.freeze(Object.defineProperties(this, hasVolume ? WITH_VOLUME : WITHOUT_VOLUME));
   }
 
   get time(): number {
@@ -84,26 +85,38 @@ export class SourceHandle implements ScriptSource {
   }
 
   buy(order: OrderRequest = NO_KEYS): Order {
-    return this.#traded().trade("buy", order);
+    return SourceHandle.#traded(this).trade("buy", order);
   }
 
   sell(order: OrderRequest = NO_KEYS): Order {
-    return this.#traded().trade("sell", order);
+    return SourceHandle.#traded(this).trade("sell", order);
   }
 
-  flatten(): void {
-    this.#traded().flatten();
+  flatten(share?: unknown): void {
+    if (typeof share === "number") throw new TypeError("flatten closes everything; for a share, use an entry's close");
+    SourceHandle.#traded(this).flatten();
   }
 
   cancelAll(): void {
-    this.#traded().cancelAll();
+    SourceHandle.#traded(this).cancelAll();
   }
 
-  #traded(): Ledger {
-    if (!this.#ledger) throw new Error(`${this.name} is not traded; add it to the strategy's trade`);
-    return this.#ledger;
+  static #traded(source: unknown): Ledger {
+    if (!(source instanceof SourceHandle))
+      throw new TypeError("an order needs its source; write bars.buy(), not buy()");
+    if (!source.#ledger) throw new Error(`${source.name} is not traded; add it to the strategy's trade`);
+    return source.#ledger;
   }
 }
+
+/** A source has its bar as properties of its own, so that `{ ...bars }` copies it. */
+function ownGetters(fields: readonly string[]): PropertyDescriptorMap {
+  const shared = Object.getOwnPropertyDescriptors(SourceHandle.prototype) as PropertyDescriptorMap;
+  return Object.fromEntries(fields.map((field) => [field, { get: shared[field].get, enumerable: true }]));
+}
+
+const WITH_VOLUME = ownGetters(SCRIPT_FIELDS);
+const WITHOUT_VOLUME = ownGetters(SCRIPT_FIELDS.filter((field) => field !== "volume"));
 
 export class AccountHandle implements ScriptAccount {
   readonly #core: BrokerCore;

@@ -41,3 +41,10 @@ function variablesIn(node: AnyNode): AnyNode[] {
   if (node.type === "Property" && !node.computed) return [node.value];
   return node.type === "ObjectPattern" ? node.properties.flatMap(variablesIn) : childrenOf(node);
 }
+
+export function declares({ node, parent }: Mention): boolean {
+  if (parent.type === "VariableDeclarator") return parent.id === node;
+  if (parent.type === "AssignmentPattern") return parent.left === node;
+  if (isAnyFunction(parent)) return parent.body !== node;
+  return ["ObjectPattern", "ArrayPattern", "RestElement", "CatchClause"].includes(parent.type);
+}

@@ -40,3 +40,20 @@ export function calleeName(wrapped: AnyNode): string | undefined {
   if (node.type === "MemberExpression") return propertyName(node);
   return node.type === "Identifier" ? node.name : undefined;
 }
+
+/** Undefined for a native function, or one that has no meaning outside its class or module. */
+export function parseFunction(source: string): AnyNode | undefined {
+  for (const text of [`(${source})`, `({${source}})`]) {
+    try {
+      return parseScript(text);
+    } catch {}
+  }
+  return undefined;
+}
+
+/** Whether an expression is a variable, or joins it to others with `&&` or `||`. */
+export function joins(wrapped: AnyNode, variable: string): boolean {
+  const node = unwrap(wrapped);
+  if (node.type === "LogicalExpression") return joins(node.left, variable) || joins(node.right, variable);
+  return node.type === "Identifier" && node.name === variable;
+}
