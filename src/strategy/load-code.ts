@@ -13,6 +13,7 @@ const { cache } = createRequire(import.meta.url);
 /** tsx compiles only the modules of this namespace. It keeps each file's output by it, so all loads share one. */
 const NAMESPACE = "aura";
 const SUFFIX = `?namespace=${NAMESPACE}`;
+const NO_AWAIT = "a strategy cannot use await at its top level; write a static import, or read the file synchronously";
 
 /**
  * Loads `.ts` or `.js` modules afresh through tsx. Its CommonJS hook starts in a tenth of the time of its
@@ -34,6 +35,7 @@ export function loadCode(paths: readonly string[], purpose: Purpose = "build"): 
   const rewriting = rewriteModules(isLocal, purpose);
   try {
     const [exports, nodes] = collectDefinitions(() => modules.map(load));
+    rewriting.checkImports();
     const files = hashFiles(modules.map((path) => cache[path + SUFFIX] ?? cache[path]));
     const code = { modules, files, hash: sha256(Object.values(files).join()) };
     return { code, exports, nodes, callsUnrewritten: rewriting.callsUnrewritten() };
@@ -65,7 +67,10 @@ function requireAfresh(path: string): unknown {
   } catch (error) {
     // A compile error has its message, with the file and line, on its second line.
     const compile = error instanceof Error && /^Transform failed.*\n(.*)/.exec(error.message);
-    if (compile) throw new InputError(`cannot compile ${compile[1].replace(/\?[^:]*/, "").replace("ERROR: ", "")}`);
+    if (compile) {
+      const cause = compile[1].replace(/\?[^:]*/, "").replace("ERROR: ", "");
+      throw new InputError(`cannot compile ${cause.replace(/Top-level await.*/, NO_AWAIT)}`);
+    }
     throw userCodeError(`cannot load ${relative(".", path)}`, error);
   }
 }

@@ -5,11 +5,16 @@ import { lineInFile } from "./operators/modules.js";
 
 /** dist/, or src/ when run from source. */
 const OWN_FOLDER = dirname(fileURLToPath(import.meta.url)).replace(/(?<=src)[/\\]strategy$/, "") + sep;
+const NOT_EXPORTED = /^\(0 , import_aura_sim\d*\.(\w+)\) is not a function$/;
 const FRAME = /^\s+at (?:.*\()?((?:file:\/\/|\/|[A-Z]:\\).*?)(?:\?[^:]*)?:(\d+):(\d+)\)?$/gm;
 
 /** An error from a user's code as one line: what was being done, the cause, and the user's file and line if known. */
 export function userCodeError(doing: string, thrown: unknown): InputError {
-  return new InputError(`${doing}: ${messageOf(thrown)}${placeOf(thrown)}`, { cause: thrown });
+  const message = messageOf(thrown).replace(
+    NOT_EXPORTED,
+    '"aura-sim" has no $1 for a strategy; docs/nodes.md lists its nodes',
+  );
+  return new InputError(`${doing}: ${message}${placeOf(thrown)}`, { cause: thrown });
 }
 
 /** Where in a user's code something was thrown, as the end of a message. Empty if that is unknown. */

@@ -26,6 +26,9 @@ test.each([
   ["bars.buy({ stopLoss: 1 });", "an order has no key stopLoss"],
   ["bars.buy({ units: 5 });", "units needs a money account; add `cash: 10000`"],
   ["for (;;) bars.buy({ limitEntry: 1 });", "1,000 working orders"],
+  ["bars.stopAt = 1;", "Cannot add property stopAt"],
+  ["bars.flatten(0.5);", "flatten closes everything"],
+  ["const { buy } = bars; buy();", "write bars.buy()"],
   ["bars.volume;", "bars has no volume"],
 ])("%s fails its own set, with the line and the bar", async (body, reason, options) => {
   for (const error of await errorsOf(body, options)) {
@@ -105,4 +108,34 @@ test.each([
   const cwd = folder({ "mine.ts": source, "half.ts": "export const half = (x) => x / 2;", "bars.csv": CSV });
   const { trades } = await run(join(cwd, "mine.ts"), { data: join(cwd, "bars.csv") });
   expect(trades.map((trade) => trade.size)).toEqual([1.5]);
+});
+
+test.each([
+  ["(_, p) => ({ onBar: () => p.nn })", /reads nn, which is not a parameter; choose from n/],
+  ["(_, { nn }) => ({ onBar: () => nn })", /reads nn, which is not a parameter/],
+  ["() => ({ onBar({ upp }) { return upp; } })", /reads upp, which is not under watch; choose from up/],
+  ["() => ({ onBar: (values) => values.upp })", /reads upp, which is not under watch/],
+  ["(_, p) => ({ onBar({ up, other = true }) { return [{ a: 1 }].map((p) => p.a && up && other); } })", undefined],
+])("a script's names are checked in %s", async (script, message) => {
+  const source = `import { int, strategy } from "aura-sim";
+    export default strategy({
+      name: "mine",
+      params: { n: int(2) },
+      build: ({ bars }) => ({ watch: { up: bars.close > bars.open } }),
+      script: ${script},
+    });`;
+  const cwd = folder({ "mine.ts": source, "bars.csv": CSV });
+  const error = await run(join(cwd, "mine.ts"), { data: join(cwd, "bars.csv") }).then(
+    () => undefined,
+    (e) => e.message,
+  );
+  expect(error).toEqual(message && expect.stringMatching(message));
+});
+
+test("an async node in a file is refused by a run, as by a sweep", async () => {
+  const source = `import { defineNode, input, strategy } from "aura-sim";
+    const mine = defineNode({ name: "mine", inputs: [input.f64("x")], create: () => ({ async eval() {} }) });
+    export default strategy({ name: "mine", build: ({ bars }) => ({ target: mine(bars.close) }) });`;
+  const cwd = folder({ "mine.ts": source, "bars.csv": CSV });
+  await expect(run(join(cwd, "mine.ts"), { data: join(cwd, "bars.csv") })).rejects.toThrow("cannot be async");
 });

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { and, blueprint, choice, ema, feedback, gt, int, lt, position, select, sma, strategy } from "aura-sim";
 import { describe, expect, test } from "vitest";
-import { folder, ROOT } from "../support/cli.js";
+import { aura, folder, ROOT } from "../support/cli.js";
 
 const params = { n: int(3), kind: choice(["sma", "ema"]), shorts: choice([false, true]) };
 const traced = (rule) =>
@@ -132,4 +132,31 @@ test("a local module that is required only inside build cannot lose a condition"
     });`,
   });
   expect(() => blueprint(join(cwd, "a.cjs"))).toThrow("uses || on a condition");
+});
+
+describe("a file that also imports one of Node's modules, and so is audited", () => {
+  const blueprintOf = (top, rule, more = {}) => {
+    const source = `import { strategy } from "aura-sim"; import "node:os"; ${top}
+      export default strategy({ name: "probe", build: ({ bars: { close } }) => ({ target: ${rule} }) });`;
+    return aura("blueprint a.ts", { cwd: folder({ "a.ts": source, ...more }) });
+  };
+
+  test.each([
+    ["class Rule { constructor(private x) {} long() { return this.x > 1 && this.x < 9; } }", "new Rule(close).long()"],
+    [
+      "class Base { constructor(protected a) {} } class Rule extends Base { constructor(x) { super(x > 1); this.b = x < 9; } get long() { return this.a && this.b; } }",
+      "new Rule(close).long",
+    ],
+  ])("build may make an instance of %s", async (top, rule) => {
+    const [made, plain] = await Promise.all([blueprintOf(top, rule), blueprintOf("", "close > 1 && close < 9")]);
+    expect([made.stderr, made.stdout]).toEqual(["", plain.stdout]);
+  });
+
+  test("a name that a local file does not export is refused, and one that comes round a circle is not", async () => {
+    const files = { "all.ts": 'export * from "./x.js"; export * from "./y.js";', "y.ts": "export const LOW = 1;" };
+    const circle = { ...files, "x.ts": 'import { LOW } from "./all.js"; export const low = () => LOW;' };
+    const importing = (name) => blueprintOf(`import { ${name} } from "./all.js";`, `close > ${name}?.()`, circle);
+    expect((await importing("low")).stderr).toBe("");
+    expect((await importing("lwo")).stderr).toContain("a.ts imports lwo, which ./all.js does not export");
+  });
 });

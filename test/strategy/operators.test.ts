@@ -242,8 +242,8 @@ describe("what JavaScript would take for true or false without a sign", () => {
     blueprint(
       join(
         folder({
-          "a.ts": `import { adx, heikinAshi, macd, rsi, strategy, supertrend } from "aura-sim";
-export default strategy({ name: "probe", build: ({ bars }) => ({ target: ${expression} ? 1 : -1 }) });`,
+          "a.ts": `import { adx, heikinAshi, int, macd, rsi, strategy, supertrend } from "aura-sim";
+export default strategy({ name: "probe", params: { n: int(20) }, build: ({ bars }, p) => ({ target: ${expression} ? 1 : -1 }) });`,
         }),
         "a.ts",
       ),
@@ -269,7 +269,22 @@ export default strategy({ name: "probe", build: ({ bars }) => ({ target: ${expre
     ["bars.Close > 300", /bars has no Close; it has .*\.close/],
     ["rsi(bars.close).value > 70", /a stream has no value/],
     ["bars.close[1] > 300", /write lag\(stream, n\)/],
+    ["[1, 5].includes(bars.close)", /includes cannot look for a stream.*a\.ts:2/],
+    ["[1, 5].indexOf(bars.close) < 0", /indexOf cannot look for a stream/],
+    ["new Set([1]).has(bars.close)", /has cannot look for a stream/],
+    ["new Map([[20, true]]).get(p.n)", /get cannot look for a parameter/],
+    ["Object.is(bars.close, 1)", /Object.is has no node/],
+    ["[bars.close > 1, bars.close > 2].filter(Boolean).length > 1", /add them up/],
+    ["Array(p.n).length > 1", /cannot be an array's length/],
+    ["new Array(p.n).length > 1", /cannot be an array's length/],
+    ["((a, b) => (b ? a && b : a))(bars.close > 1, bars.close > 2)", /write a !== undefined/],
   ])("%s is refused", (expression, message) => expect(using(expression)).toThrow(message));
+
+  test("a stream may be looked for among streams, and an optional one may be left out", () => {
+    const found = "[bars.close].includes(bars.close) && !new Map().has(p.n) && Array(3).length === 3";
+    const optional = "((a, b) => (b ? a && b : a))(bars.close > 1)";
+    expect(using(`${found} && ${optional}`)()).toEqual(using("bars.close > 1")());
+  });
 
   test("a source may still be tested for being there, and compared with another", () => {
     const tested = "(bars && bars === bars && bars !== adx(bars) && adx(bars) !== undefined)";

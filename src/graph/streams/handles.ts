@@ -38,8 +38,9 @@ export class Param {
 export class NoValue extends InputError {
   constructor(what: string, functions: string) {
     super(
-      `${what} has no value while build runs. Arithmetic, comparisons and calls such as Math.abs(x) work on it only in ` +
-        `a strategy file that Aura loads by its path, and in its local imports; otherwise use ${functions}`,
+      `${what} has no value while build runs, so it cannot be made a text, an index or a plain number. Arithmetic, ` +
+        `comparisons and calls that are written as Math.abs(x) work on it, but only in a strategy file that Aura loads ` +
+        `by its path, and in its local imports; otherwise use ${functions}`,
     );
   }
 }
@@ -169,6 +170,7 @@ const KIND_WORDS: Record<ScalarKind, string> = {
 const REMEDIES: Record<string, string> = {
   "f64 bool": "; turn it into numbers with condition ? 1 : 0, or select(condition, 1, 0)",
   "bool f64": "; make a condition of it, as with value > 0 or crossAbove(a, b)",
+  "f64 timestamp": "; read it with timeOfDay or dayOfWeek, or limit the dates with --from and --to",
   "f64 bundle": "; pick one of its streams, such as bars.close",
 };
 

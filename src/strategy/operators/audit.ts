@@ -4,11 +4,12 @@ import { describe, isHandle } from "../../graph/streams/handles.js";
 import { bindingOf, variablesOf } from "./closures.js";
 import { sourceBeforeRewriting } from "./modules.js";
 import { rewrite } from "./rewrite.js";
-import { isIdentityTest, predicate, type Runtime, runtime } from "./runtime.js";
+import { isIdentityTest, PRESENCE, predicate, type Runtime, runtime } from "./runtime.js";
 
 type Callable = (...args: unknown[]) => unknown;
 
 const RUNTIME = "$audit";
+const BASE = "_auditedBase";
 /** Tests of truth or identity. Unlike arithmetic, they call no method in which a stream could throw. */
 const TRUTHINESS_TESTS = /&&|\|\||[!?]|==|\b(if|while|for|switch|Boolean|every|some|filter|find\w*|is[A-Z]\w+)\b/;
 const REMEDY =
@@ -105,13 +106,18 @@ class Audit {
       method: (self: Record<string, unknown> | undefined, key: string) => self?.[key] && this.wrap(self[key], self),
     };
     // A method's or a getter's source, `build(a) { ... }`, parses only inside an object.
-    for (const script of [`return (${source})`, `return {${source}}`]) {
+    // A class need not close over the one that it extends.
+    const alone = source.replace(/^(class(?: \w+)? extends )[\w$.]+(?=\s*\{)/, `$1${BASE}`);
+    for (const script of [`return (${alone})`, `return {${source}}`]) {
       try {
         if (/\bsuper\b/.test(source) && !/^class\b/.test(source)) break;
         const { code } = rewrite(script, { runtime: RUNTIME, calls: true });
         const make = new Function(RUNTIME, `with (arguments[1]) return function () { "use strict"; ${code} }()`);
         this.mayDropCondition ||= mayDropCondition;
-        return Object.assign(functionIn(make(hooks, variablesOf(fn))), fn);
+        return Object.assign(
+          functionIn(make(hooks, Object.assign(variablesOf(fn), { [BASE]: Object.getPrototypeOf(fn) }))),
+          fn,
+        );
       } catch (error) {
         if (!(error instanceof SyntaxError)) throw error;
       }
@@ -132,13 +138,14 @@ class Audit {
   /** How operators behave in a function that was not rewritten. */
   private refusingRuntime(name: string): Partial<Runtime> {
     const refuse = (operator: string, value: unknown): InputError => {
-      const written = operator === "?" ? "?:" : operator;
+      const written = operator === "?" || operator === PRESENCE ? "?:" : operator;
       this.finding ??= `${name} uses ${written} on ${describe(value)}, which would lose a condition`;
       return new InputError(this.finding);
     };
     return {
       apply(operator, ...operands) {
-        if (isIdentityTest(operator, operands) || !operands.some(isHandle)) return runtime.apply(operator, ...operands);
+        if (isIdentityTest(operator, operands) || operator === "Array" || !operands.some(isHandle))
+          return runtime.apply(operator, ...operands);
         throw refuse(operator, operands.find(isHandle));
       },
       predicate: (method, callback) => this.predicate(method, callback, refuse),

@@ -1,11 +1,15 @@
 import Module, { SourceMap } from "node:module";
 import { boxVariables } from "./boxes.js";
+import { importCheckOf } from "./imports.js";
 import type { Output } from "./output.js";
 import { rewrite } from "./rewrite.js";
 import { runtime } from "./runtime.js";
 import { addStepLoops, loopRuntime } from "./step-loops.js";
 
 const SOURCE_MAP = /\n\/\/# sourceMappingURL=data:application\/json;base64,(\S+)\s*$/;
+const FROM_ES_MODULE = /^__filename=.*\n.*\b__toCommonJS=/;
+/** It shares the first line with tsx's own code, so no place in the user's code moves. */
+const STRICT = '"use strict";';
 const RUNTIME = "$aura";
 const LOOPS = "$auraLoops";
 
@@ -18,6 +22,8 @@ interface Rewritten {
 export interface Rewriting {
   /** Whether a module so far could call code that was not rewritten. */
   callsUnrewritten(): boolean;
+  /** Throws if a module so far imports a name that its local import lacks. */
+  checkImports(): void;
   stop(): void;
 }
 
@@ -43,22 +49,27 @@ export function rewriteModules(wanted: (path: string) => boolean, purpose: Purpo
   };
   const compile = prototype._compile;
   let callsUnrewritten = false;
+  const importChecks: (() => void)[] = [];
   prototype._compile = function (code, path, ...rest) {
-    if (!wanted(path)) {
-      callsUnrewritten = true;
-      return compile.call(this, code, path, ...rest);
-    }
+    if (!wanted(path)) return compile.call(this, code, path, ...rest);
     Object.defineProperty(this, RUNTIME, { value: runtime });
     Object.defineProperty(this, LOOPS, { value: loopRuntime });
     const result = rewriteModule(code, path, purpose);
-    const value = compile.call(this, result, path, ...rest);
+    // An ES module is strict, and tsx's CommonJS is not: setting what a frozen object lacks would do nothing.
+    const value = compile.call(this, FROM_ES_MODULE.test(code) ? STRICT + result : result, path, ...rest);
+    const module = this as unknown as Module;
+    importChecks.push(importCheckOf(module, code));
     // A module that is required only later, as from inside `build`, is not rewritten.
-    const requiresLater = new Set(code.match(RELATIVE_REQUIRE)).size > (this as unknown as Module).children.length;
-    callsUnrewritten ||= result === code || requiresLater || UNREWRITTEN_CODE.test(result);
+    const requiresLater = new Set(code.match(RELATIVE_REQUIRE)).size > module.children.length;
+    const requiresOthers = module.children.some(({ filename }) => !wanted(filename));
+    callsUnrewritten ||= result === code || requiresLater || requiresOthers || UNREWRITTEN_CODE.test(result);
     return value;
   };
   return {
     callsUnrewritten: () => callsUnrewritten,
+    checkImports() {
+      for (const check of importChecks) check();
+    },
     stop() {
       prototype._compile = compile;
     },

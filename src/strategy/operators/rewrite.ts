@@ -5,11 +5,14 @@ import type {
   ConditionalExpression,
   Function as FunctionNode,
   LogicalExpression,
+  MemberExpression,
+  NewExpression,
   Program,
 } from "acorn";
 import { Emitter, type Part } from "./emitter.js";
 import type { Output } from "./output.js";
-import { calleeName, childrenOf, isFunction, isLiteral, parseScript, propertyName, unwrap } from "./syntax.js";
+import { COUNTING, PRESENCE } from "./runtime.js";
+import { calleeName, childrenOf, isFunction, isLiteral, joins, parseScript, propertyName, unwrap } from "./syntax.js";
 import { Temporaries } from "./temporaries.js";
 
 /** The others, such as `<<` and `++`, turn their operands into numbers, which a stream refuses by itself. */
@@ -23,8 +26,9 @@ const KEYWORDS = {
   SwitchStatement: "switch",
   SwitchCase: "switch",
 };
-const BUILT_IN = /^(Math\.\w+|Number\.is\w+|Number|Boolean|isNaN)$/;
+const BUILT_IN = /^(Math\.\w+|Number\.is\w+|Number|Boolean|isNaN|Object\.is)$/;
 const SEARCHES = new Set(["every", "some", "filter", "find", "findIndex", "findLast", "findLastIndex"]);
+const LOOKUPS = new Set(["includes", "indexOf", "lastIndexOf", "has", "get"]);
 /** The callback in each declaration that sees only plain values, bar after bar. */
 const PLAIN_CALLBACKS = new Map([
   ["defineNode", "create"],
@@ -60,6 +64,8 @@ class Rewriter {
   /** Those of the function being written. */
   private temps: Temporaries;
   private readonly untouched = new Set<AnyNode>();
+  /** What only has its length read. */
+  private readonly counted = new Set<AnyNode>();
 
   constructor(
     private readonly source: string,
@@ -137,26 +143,39 @@ class Rewriter {
         if (node.operator === "??") break;
         return this.logical(node, node.operator, node.left, node.right);
       case "ConditionalExpression":
-        return this.conditional(node);
+        // `a ? a && b : b` can only mean to ask whether there is an `a`.
+        if (node.test.type !== "Identifier" || !joins(node.consequent, node.test.name)) return this.conditional(node);
+        return this.emit.copy(node, (child) => (child === node.test ? this.test(child, PRESENCE) : this.visit(child)));
       case "AssignmentExpression":
         return this.assignment(node);
       case "CallExpression":
         return this.call(node);
       case "MemberExpression": {
         const key = propertyName(node);
+        if (key === "length") this.counted.add(unwrap(node.object));
         if (!this.options.calls || !key || node.object.type === "Super" || this.emit.text(node).includes("?.")) break;
         return this.emit.write(node, ` ${this.runtime}.owner(`, node.object, `,"${key}").${key}`);
       }
       case "NewExpression":
+        return this.isSizedArray(node) ? this.builtIn(node, "Array") : this.making(node, node.callee);
       case "ClassDeclaration":
-      case "ClassExpression": {
-        const made = this.options.calls && (node.type === "NewExpression" ? node.callee : node.superClass);
-        return this.emit.copy(node, (child) =>
-          child === made ? this.emit.write(child, `(${this.runtime}.copyOf(`, child, "))") : this.visit(child),
-        );
-      }
+      case "ClassExpression":
+        return this.emit.out.noteFunction(node.start, node.end, () => this.making(node, node.superClass));
     }
     return this.emit.copy(node);
+  }
+
+  /** A node that runs the constructor `made`, which an audit must follow. */
+  private making(node: AnyNode, made: AnyNode | null | undefined): void {
+    this.emit.copy(node, (child) =>
+      child === made && this.options.calls
+        ? this.emit.write(child, `(${this.runtime}.copyOf(`, child, "))")
+        : this.visit(child),
+    );
+  }
+
+  private isSizedArray({ callee, arguments: args }: CallExpression | NewExpression): boolean {
+    return this.emit.text(callee) === "Array" && args.length === 1 && args[0].type !== "SpreadElement";
   }
 
   private binary(node: AnyNode, operator: string, left: Part, right: AnyNode): void {
@@ -216,20 +235,34 @@ class Rewriter {
     const { callee, arguments: args } = node;
     this.notePlainCallback(node);
     const name = this.emit.text(callee);
-    if (BUILT_IN.test(name) && !node.optional && args.length > 0) {
+    if ((BUILT_IN.test(name) || this.isSizedArray(node)) && !node.optional && args.length > 0) {
       this.builtIn(node, name);
       return;
     }
     const method = callee.type === "MemberExpression" ? propertyName(callee) : undefined;
+    const isPlainCall = !node.optional && !/\?\.|^super\b/.test(name);
+    if (LOOKUPS.has(method as string) && isPlainCall && args.length === 1 && args[0].type !== "SpreadElement") {
+      this.lookup(node, (callee as MemberExpression).object, method as string);
+      return;
+    }
+    const search = this.counted.has(node) ? COUNTING : method;
     this.emit.copy(node, (child) => {
       if (child === callee && this.options.calls) this.callee(node);
       else if (child === args[0] && SEARCHES.has(method as string) && child.type !== "SpreadElement") {
-        this.emit.write(child, `${this.runtime}.predicate("${method}",`, child, ")");
+        this.emit.write(child, `${this.runtime}.predicate("${search}",`, child, ")");
       } else this.visit(child);
     });
   }
 
-  private builtIn(node: CallExpression, name: string): void {
+  /** A stream is never found among numbers, which would be a plain false. */
+  private lookup(node: CallExpression, collection: AnyNode, method: string): void {
+    const [owner, key] = [this.temp(), this.temp()];
+    const callee = this.options.calls ? `${this.runtime}.method(${owner},"${method}")` : `${owner}.${method}`;
+    const check = `${this.isHandle(key)}&&${this.runtime}.checkLookup("${method}",${owner},${key})`;
+    this.emit.write(node, `(${owner}=`, collection, `,${key}=`, node.arguments[0], `,${check},${callee}(${key}))`);
+  }
+
+  private builtIn(node: CallExpression | NewExpression, name: string): void {
     const args = node.arguments;
     if (args.some((arg) => arg.type === "SpreadElement")) {
       const all = this.temp();

@@ -12,7 +12,13 @@ export interface Runtime {
   apply(operator: string, ...operands: unknown[]): unknown;
   /** The callback to give to an array's method that takes its result for true or false. */
   predicate(method: string, callback: unknown): unknown;
+  /** Throws if a stream or a parameter is looked for among plain values. */
+  checkLookup(method: string, collection: unknown, key: unknown): void;
 }
+
+/** In place of an operator: `a ? a && b : b`, and a search whose result is only counted. */
+export const PRESENCE = "a test for being there";
+export const COUNTING = "a count by filter";
 
 // biome-ignore lint/suspicious/noExplicitAny: the operands are a user's values, and each node checks its own
 type Make = (...operands: any[]) => unknown;
@@ -68,7 +74,7 @@ const OPERATORS: Record<string, Implementation | undefined> = {
   "Math.trunc": { formula: "trunc" },
 };
 
-const STATEMENTS = ["if", "while", "for", "switch"];
+const STATEMENTS = ["if", "while", "for", "switch", PRESENCE];
 
 const isOperand = (value: unknown): boolean => isHandle(value) || ["number", "boolean"].includes(typeof value);
 
@@ -93,6 +99,11 @@ function apply(operator: string, ...operands: unknown[]): unknown {
     case "Boolean":
       if (isCondition(first)) return first;
       throw new InputError(`Boolean was given ${describe(first)}; compare it, as in value !== 0`);
+    case "Array":
+      if (!(first instanceof Param)) return [first];
+      throw new InputError(
+        "a parameter cannot be an array's length, since that changes the graph; declare it with choice",
+      );
     case "isNaN":
     case "Number.isNaN":
       return apply("!==", first, first);
@@ -134,10 +145,12 @@ function withOperatorName(operator: string, make: () => unknown): unknown {
 }
 
 function cannotTestError(what: string, value: unknown): InputError {
-  const remedy =
-    value instanceof Param
-      ? "write test ? a : b, or declare the parameter with choice"
-      : "write test ? a : b, or join conditions with && and ||";
+  if (what === PRESENCE)
+    return new InputError(
+      `in a ? a && b : b, a is ${describe(value)}, so it would choose bar by bar; write a !== undefined to ask if there is one`,
+    );
+  const others = value instanceof Param ? "declare the parameter with choice" : "join conditions with && and ||";
+  const remedy = what === COUNTING ? "add them up, as in Number(a) + Number(b)" : `write test ? a : b, or ${others}`;
   return new InputError(`${what} cannot test ${describe(value)}, which has no value while build runs; ${remedy}`);
 }
 
@@ -152,4 +165,18 @@ export function predicate(method: string, callback: unknown, refuse = cannotTest
   };
 }
 
-export const runtime: Runtime = { isHandle: (value) => isHandle(value) || isOutputs(value), apply, predicate };
+function checkLookup(method: string, collection: unknown, key: unknown): void {
+  const keys =
+    collection instanceof Map ? [...collection.keys()] : collection instanceof Set ? [...collection] : collection;
+  if (!Array.isArray(keys) || keys.length === 0 || !keys.every((each) => isOperand(each) && !isHandle(each))) return;
+  throw new InputError(
+    `${method} cannot look for ${describe(key)}, which has no value while build runs; compare it, as in x === 1 || x === 5`,
+  );
+}
+
+export const runtime: Runtime = {
+  isHandle: (value) => isHandle(value) || isOutputs(value),
+  apply,
+  predicate,
+  checkLookup,
+};

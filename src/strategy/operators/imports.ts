@@ -1,0 +1,23 @@
+// An ES module that imports a name which is not exported does not load. In tsx's CommonJS the name is just undefined.
+
+import { relative } from "node:path";
+import { InputError } from "../../core/errors.js";
+
+const LOCAL_IMPORT = /\b(import_\w+)=(?:__toESM\()?require\("(\.[^"]*)"\)/g;
+
+/** Call it once the module has run. What it returns must wait until all have, since imports may form a circle. */
+export function importCheckOf(module: NodeJS.Module, code: string): () => void {
+  const imports = Array.from(code.matchAll(LOCAL_IMPORT), ([, variable, request]) => ({
+    request,
+    exported: Object(module.require(request)),
+    names: Array.from(code.matchAll(new RegExp(`\\b${variable}\\.([\\w$]+)`, "g")), ([, name]) => name),
+  }));
+  return () => {
+    for (const { request, exported, names } of imports) {
+      const missing = names.find((name) => name !== "default" && !(name in exported));
+      if (missing === undefined) continue;
+      const file = relative(".", module.filename.replace(/\?[^/\\]*$/, ""));
+      throw new InputError(`${file} imports ${missing}, which ${request} does not export; correct the name`);
+    }
+  };
+}
