@@ -152,8 +152,11 @@ describe("a file that also imports one of Node's modules, and so is audited", ()
     expect([made.stderr, made.stdout]).toEqual(["", plain.stdout]);
   });
 
-  test("a name that a local file does not export is refused, and one that comes round a circle is not", async () => {
-    const files = { "all.ts": 'export * from "./x.js"; export * from "./y.js";', "y.ts": "export const LOW = 1;" };
+  test("a name that a local file does not export is refused, but not a type, or one that comes round a circle", async () => {
+    const files = {
+      "all.ts": 'export * from "./x.js"; export * from "./y.js"; export { Level } from "./y.js";',
+      "y.ts": "export type Level = number; export const LOW = 1;",
+    };
     const circle = { ...files, "x.ts": 'import { LOW } from "./all.js"; export const low = () => LOW;' };
     const importing = (name) => blueprintOf(`import { ${name} } from "./all.js";`, `close > ${name}?.()`, circle);
     expect((await importing("low")).stderr).toBe("");

@@ -10,7 +10,7 @@ export function importCheckOf(module: NodeJS.Module, code: string): () => void {
   const imports = Array.from(code.matchAll(LOCAL_IMPORT), ([, variable, request]) => ({
     request,
     exported: Object(module.require(request)),
-    names: Array.from(code.matchAll(new RegExp(`\\b${variable}\\.([\\w$]+)`, "g")), ([, name]) => name),
+    names: Array.from(code.matchAll(readsOf(variable)), ([, name]) => name),
   }));
   return () => {
     for (const { request, exported, names } of imports) {
@@ -20,4 +20,9 @@ export function importCheckOf(module: NodeJS.Module, code: string): () => void {
       throw new InputError(`${file} imports ${missing}, which ${request} does not export; correct the name`);
     }
   };
+}
+
+/** It leaves out the getter of a name that is only passed on, since that may be a type's. */
+function readsOf(variable: string): RegExp {
+  return new RegExp(String.raw`(?<!:\(\)=>)\b${variable}\.([\w$]+)`, "g");
 }
