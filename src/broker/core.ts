@@ -225,8 +225,12 @@ export class BrokerCore {
     }
     if (key === Key.Risk) throw new Refusal(`the risk of ${name} is ${value}; it must be ${RISK_RANGE}`, cycle);
     const isPrice = key === Key.LimitEntry || key === Key.StopEntry;
-    if (key === Key.Target && this.instruments[index].weighted)
-      throw new Refusal(`the weight of ${name} is ${value}`, cycle);
+    if (key === Key.Target && this.instruments[index].weighted) {
+      const remedy = Number.isNaN(value)
+        ? "to hold none of it then, write Number.isNaN(weight) ? 0 : weight"
+        : "if it divides by 0, write divisor > 0 ? weight : 0";
+      throw new Refusal(`the weight of ${name} is ${value}; ${remedy}`, cycle);
+    }
     const demand = key === Key.Target ? "" : `; it must be ${isPrice ? "a price" : "positive"}, or 0 for none`;
     throw new Refusal(`the ${ORDER_KEYS[key]} of ${name} is ${value}${demand}`, cycle);
   }

@@ -11,6 +11,7 @@ import {
   run,
   sample,
   select,
+  sma,
   strategy,
   sub,
   top,
@@ -94,6 +95,25 @@ test.each(Object.entries(NODES))("%s agrees with plain code, given ties, NaN and
     { numRuns: 15 },
   ),
 );
+
+test.each(["top", "bottom", "rank", "zscore"])(
+  "%s waits for a member's first value, however late it lists",
+  async (name) => {
+    const members = [Array(8).fill(20), [null, null, null, 21, 21, 21, 21, 21]];
+    const values = await valuesOf(members, (close) => NODES[name][0](sma(close, 3)));
+    const days = (tag) => [...Array(8).keys()].filter((day) => values.has(tag + day));
+    expect([days(0)[0], days(1000)[0]]).toEqual([2, 5]);
+    expect([...values.values()]).not.toContain(Number.NaN);
+  },
+);
+
+test("a mean waits for the first member, after which a weight is 0 for those that have no value", async () => {
+  const members = [Array(4).fill(20), [null, null, 21, 21]];
+  const means = await valuesOf(members, (close) => across.mean(sma(close, 2)));
+  expect([0, 1, 3].map((tag) => means.get(tag))).toEqual([undefined, 20, 20.5]);
+  const weights = await valuesOf(members, (close) => equalWeight(top(sma(close, 2), 2)));
+  expect([1002, 1003].map((tag) => weights.get(tag))).toEqual([0, 0.5]);
+});
 
 test("sample gives a stream as it stood at each period's end, though the period ends without a bar", async () => {
   const closes = Array.from({ length: 70 }, (_, day) => (day === 30 ? null : 100 + day));

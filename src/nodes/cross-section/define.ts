@@ -12,22 +12,28 @@ const ROWS = 8;
 
 const rowsOf = (width: number): Float64Array[] => Array.from({ length: ROWS }, () => new Float64Array(width));
 
-/** Has an input for each member, all of which emit together. It keeps nothing, so its arrays serve every set. */
+/** One value, or one for each member. That waits for the member's own input, unless it is a weight and so 0 until then. */
+export type Gives = "one" | "each" | "weights";
+
+/** Has an input for each member. Those that have started emit together. It keeps nothing, so its arrays serve every set. */
 class AcrossMembers implements Behaviour {
   constructor(
     private readonly operation: RowOperation,
     private readonly values: readonly Float64Array[],
     private readonly out: readonly Float64Array[],
     private readonly isCondition: boolean,
+    private readonly waits: boolean,
     private readonly count: number,
   ) {}
 
   eval(ctx: Ctx): void {
     const values = this.values[0];
     const out = this.out[0];
-    for (let member = 0; member < values.length; member++) values[member] = ctx.f64(member);
+    for (let member = 0; member < values.length; member++)
+      values[member] = ctx.warm(member) ? ctx.f64(member) : Number.NaN;
     this.operation(values, out, this.count);
     for (let i = 0; i < out.length; i++) {
+      if (this.waits && !ctx.warm(i)) continue;
       if (this.isCondition) ctx.emitBool(out[i] === 1, i);
       else ctx.emit(out[i], i);
     }
@@ -47,12 +53,13 @@ class AcrossMembers implements Behaviour {
         for (let row = 0; row < rows; row++) output[first + row] = out[row][i];
       }
     }
-    for (let i = 0; i < out[0].length; i++) block.emitFrom(block.from, i);
+    for (let i = 0; i < out[0].length; i++) block.emitFrom(this.waits ? block.warmFrom(i) : block.from, i);
   }
 }
 
 /** The part of a definition that makes it look across the members. */
-export function across(each: boolean, operation: RowOperation): Pick<NodeDefinition, "across" | "lower"> {
+export function across(gives: Gives, operation: RowOperation): Pick<NodeDefinition, "across" | "lower"> {
+  const each = gives !== "one";
   function lower(this: NodeDefinition, section: CrossSection, streams: Term[], args: Fixed[]): readonly Term[] {
     const kind = this.output as "f64" | "bool";
     const reading = streams[0].kind === "bool" ? "condition" : "number";
@@ -64,9 +71,10 @@ export function across(each: boolean, operation: RowOperation): Pick<NodeDefinit
     const schema = {
       inputs: read.map((stream) => ({ kind: stream.kind, lookback: 1 })),
       output: each ? Object.fromEntries(read.map((_, member) => [member, kind])) : kind,
+      firing: "early" as const,
     };
     const create = (count: unknown = 0): Behaviour =>
-      new AcrossMembers(operation, values, out, kind === "bool", count as number);
+      new AcrossMembers(operation, values, out, kind === "bool", gives === "each", count as number);
     return new Call({ label: this.name, type: this.name, schema, sparse: true, create }, read, args).outputs;
   }
   return { across: each ? "each" : "one", lower };

@@ -5,7 +5,7 @@ import { kindOf } from "../../graph/streams/handles.js";
 import type { Operand, Stream } from "../../graph/streams/types.js";
 import { eq } from "../math/conditions.js";
 import { select } from "../math/logic.js";
-import { across as acrossMembers } from "./define.js";
+import { across as acrossMembers, type Gives } from "./define.js";
 import { best, mean, median, type RowOperation, ranks, scores, shares, total } from "./operations.js";
 
 const definitions: NodeDefinition[] = [];
@@ -19,10 +19,10 @@ function crossSection<
   const O extends "f64" | "bool" = "f64",
 >(
   spec: Pick<NodeSpec<I, A, O>, "name" | "summary" | "inputs" | "args" | "output">,
-  gives: "each" | "one",
+  gives: Gives,
   operation: RowOperation,
 ): NodeFunction<I, A, O> {
-  const node = define({ ...spec, ...acrossMembers(gives === "each", operation) } as unknown as NodeSpec<I, A, O>);
+  const node = define({ ...spec, ...acrossMembers(gives, operation) } as unknown as NodeSpec<I, A, O>);
   definitions.push(node.definition);
   return node;
 }
@@ -55,13 +55,13 @@ export const equalWeight = crossSection(
     summary: "Equal weights that add up to 1 where the condition holds, and 0 elsewhere.",
     ...conditions,
   },
-  "each",
+  "weights",
   shares,
 );
 
 export const proportional = crossSection(
   { name: "proportional", summary: "Each value over the sum of their sizes. A negative one is a short.", ...numbers },
-  "each",
+  "weights",
   shares,
 );
 

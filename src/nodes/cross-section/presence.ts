@@ -8,11 +8,16 @@ import { sampleAt } from "../signals/sample.js";
 
 const [VALUE, LAST_ROW, ROW] = [1, 2, 3];
 
-/** `absent` gives what is emitted for a member without a bar, from its last value. */
-function reading(absent: (last: number) => number, isCondition: boolean): Behaviour {
+/**
+ * `absent` gives what is emitted for a member without a bar, from its last value. One that `waits` is silent until the
+ * member has had a bar and a value.
+ */
+function reading(absent: (last: number) => number, { isCondition = false, waits = true } = {}): Behaviour {
   return {
     eval(ctx: Ctx): void {
-      const isPresent = ctx.warm(VALUE) && ctx.warm(LAST_ROW) && ctx.f64(LAST_ROW) === ctx.f64(ROW);
+      const hasStarted = ctx.warm(VALUE) && ctx.warm(LAST_ROW);
+      if (waits && !hasStarted) return;
+      const isPresent = hasStarted && ctx.f64(LAST_ROW) === ctx.f64(ROW);
       const last = ctx.warm(VALUE) ? ctx.f64(VALUE) : Number.NaN;
       if (isCondition) ctx.emitBool(isPresent && last === 1);
       else ctx.emit(isPresent ? last : absent(last));
@@ -26,16 +31,16 @@ function reading(absent: (last: number) => number, isCondition: boolean): Behavi
         const value = lastRows[i] === rows[i] ? values[i] : absent(values[i]);
         out[i] = isCondition ? +(value === 1) : value;
       }
-      block.emitFrom(block.from);
+      block.emitFrom(waits ? Math.max(warm, block.warmFrom(LAST_ROW)) : block.from);
     },
   };
 }
 
 const READINGS = {
-  number: reading(() => Number.NaN, false),
-  condition: reading(() => 0, true),
+  number: reading(() => Number.NaN),
+  condition: reading(() => 0, { isCondition: true }),
   // Only a member that could be traded must have a weight.
-  weight: reading((last) => (Number.isFinite(last) ? last : 0), false),
+  weight: reading((last) => (Number.isFinite(last) ? last : 0), { waits: false }),
 };
 
 const lastRows = new WeakMap<Term, Term>();
