@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import * as aura from "aura-sim";
 import { describe, expect, test } from "vitest";
+import { folder } from "../support/cli.js";
 
 const HOUR = 3_600_000;
 
@@ -71,6 +73,17 @@ describe("swap", () => {
     expect((await until2130("2024-03-07")).metrics.netPips).toBe(0);
     expect((await until2130("2024-03-14")).metrics.netPips).toBe(-0.5);
   });
+});
+
+test.each(["open", "close"])("funding is on the last close known at its time, with fills at the %s", async (fill) => {
+  const data = barsFrom("2024-01-02", [0, 24, 48, 96], [100, 100, 200, 400]);
+  const paidAt = async (time) => {
+    const path = folder({ "funding.csv": `time,percent\n2024-01-01T00:00Z,0\n${time},1\n` });
+    return -(await hold(1, data, { cash: 1000, size: 1, fill, funding: join(path, "funding.csv") })).metrics.carry;
+  };
+  expect(await paidAt("2024-01-04T23:00Z")).toBeCloseTo(1, 9);
+  expect(await paidAt("2024-01-05T00:00Z")).toBeCloseTo(2, 9);
+  expect(await paidAt("2024-01-06T00:00Z")).toBeCloseTo(2, 9);
 });
 
 test("a result in the quote currency is valued at one over the price", async () => {

@@ -1,7 +1,7 @@
 // What holding costs. Each kind of charge is an event of a row, and the rows before it have been marked.
 
 import { Book, Position } from "./account-records";
-import { closeBefore, nextHeld } from "./equity";
+import { closeAtRow, closeBefore, nextHeld } from "./equity";
 import {
   account,
   curveOf,
@@ -45,8 +45,10 @@ export function payBorrowing(position: Position, row: i32, share: f64): void {
   if (position.side < 0) credit(position, money(), -share * abs(valueBefore(position, row)));
 }
 
-export function payFunding(position: Position, row: i32, share: f64): void {
-  credit(position, money(), -share * valueBefore(position, row));
+/** The row's own close is known only at the very end of its bar. */
+export function payFunding(position: Position, row: i32, share: f64, knowsClose: bool): void {
+  const close = knowsClose ? closeAtRow(position, row) : closeBefore(position, row);
+  credit(position, money(), -share * (exposureOf(position, money()).slope * close));
 }
 
 /** In pips for each unit. */

@@ -72,7 +72,7 @@ function applyToHeld(position: Position, event: Event, row: i32): void {
   const kind = event.kind;
   if (kind === EventKind.Borrow) payBorrowing(position, row, event.first);
   else if (kind === EventKind.Swap) paySwap(position, event.first, event.second);
-  else if (kind === EventKind.Funding) payFunding(position, row, event.first);
+  else if (kind === EventKind.Funding) payFunding(position, row, event.first, event.second !== 0);
   else if (kind === EventKind.Convert) convertAt(position, event.first);
   else convertAt(position, instrumentOf(position).scale / closeAtRow(position, row));
   if (!ONE && kind >= EventKind.Convert) boundLoss(position);

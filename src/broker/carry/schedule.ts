@@ -5,7 +5,7 @@ import { addSpan, fromMillis, toMillis } from "../../time/units.js";
 import { EventKind } from "../assembly/protocol.js";
 import type { BrokerCore, Instrument } from "../core.js";
 import type { Terms } from "../terms.js";
-import type { Charge } from "./charge.js";
+import type { Charge, Emit } from "./charge.js";
 import { conversion } from "./conversion.js";
 import { funding } from "./funding.js";
 import { type Rates, shareOver } from "./rates.js";
@@ -89,7 +89,7 @@ export class CarrySchedule {
     if (charges.length === 0) return;
     this.chargeUntil(start, index, cycle, false);
     const end = toMillis(addSpan(fromMillis(Math.round(start)), barLength));
-    this.chargeUntil(end, index, cycle, !this.terms.fillAtClose);
+    this.chargeUntil(end, index, cycle, true);
   }
 
   /** The events of the bars that were added since the last call. */
@@ -104,15 +104,15 @@ export class CarrySchedule {
     return events;
   }
 
-  private chargeUntil(time: number, index: number, cycle: number, isLate: boolean): void {
+  private chargeUntil(time: number, index: number, cycle: number, isEnd: boolean): void {
     const clock = this.clocks[index];
+    const isLate = isEnd && !this.terms.fillAtClose;
     const from = clock.covered ?? time;
     clock.covered = Math.max(from, time);
-    for (const charge of clock.charges) {
-      charge(from, clock.covered, (kind, first, second) => {
-        this.events.push({ cycle, kind, isLate, from: index, to: index + 1, first, second });
-      });
-    }
+    const emit: Emit = (kind, first, second) => {
+      this.events.push({ cycle, kind, isLate, from: index, to: index + 1, first, second });
+    };
+    for (const charge of clock.charges) charge(from, clock.covered, emit, isEnd);
   }
 
   /** At a day's first bar, for the days since the last, at the rates of the bar before. */
