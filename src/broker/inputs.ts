@@ -124,7 +124,9 @@ export class BrokerInputs {
     const orders = blueprint.trade[source];
     const bitsOf = (keys: readonly number[], test: (ref: Ref | undefined) => boolean): number =>
       keys.reduce((bits, key) => bits | (+test(orders[ORDER_KEYS[key]]) << key), 0);
-    const sharing = orders.target === undefined ? this.traded.size : 1;
+    const isMember = this.members.has(source);
+    const byRules = orders.target === undefined && !blueprint.script;
+    const sharesEquity = orders.maxPositions !== undefined || (byRules && (isMember || this.traded.size > 1));
     const weighted = blueprint.rebalance !== undefined;
     if (weighted && terms.size !== undefined) {
       throw new InputError(`weights are shares of equity already; drop ${optionText("size")}, and scale the weights`);
@@ -133,8 +135,8 @@ export class BrokerInputs {
       name: source,
       quotes,
       weighted,
-      isMember: this.members.has(source),
-      terms: { ...terms, size: terms.size ?? (orders.maxPositions === undefined ? 1 / sharing : 0) },
+      isMember,
+      terms: { ...terms, size: terms.size ?? (sharesEquity ? 0 : 1) },
       barLength: market.barLengths.get(source),
       time: this.hasCarry
         ? this.input(

@@ -18,6 +18,9 @@ export class Account {
   maintenance: f64;
   /** How many orders the leverage cut down. */
   reduced: i32;
+  /** How many members are not listed, and how many entries have been given a slot. */
+  unlisted: i32;
+  admissions: i32;
   /** The side that may not be held, or 0. */
   barredSide: i32;
   /** In how many instruments it holds a position, and a bit for each. */
@@ -120,6 +123,10 @@ export class Position {
   nextBar: i32;
   /** How many of its instrument's lapses in the block it has been shown. */
   lapsesSeen: i32;
+  /** The account's `admissions` when it was last given a slot. */
+  admission: i32;
+  /** Whether it is a member that has had no bar yet, or is delisted. */
+  unlisted: bool;
   /** Whether it lapses in the current cycle, and whether it has had no bar since it last did. */
   lapsing: bool;
   delisted: bool;
@@ -147,6 +154,8 @@ export class Order {
   target: f64;
   /** The account's money when it was placed, less the cost of closing the opposite position. */
   equity: f64;
+  /** Among several instruments: its equal share of that, or the part of its weight that the leverage allows. */
+  share: f64;
   stop: f64;
   take: f64;
   trail: f64;

@@ -19,12 +19,13 @@ import { markBefore } from "./marking";
 import { execute, expireAtClose, finishBar, matchBar } from "./matching";
 import { Slice } from "./memory";
 import { followStreams, hasMovingLevels } from "./moving-levels";
-import { cancelOrdersBefore, newestOrder } from "./orders";
+import { cancelOrders, cancelOrdersBefore, newestOrder } from "./orders";
 import { testRuinAtClose, testRuinInBars } from "./ruin";
 import { closeExpired, executeOrders, matchScriptBar } from "./script/matching";
-import { orderTarget, placeOrder } from "./signals";
-import { freeSlots, goesBefore, slotCount } from "./slots";
-import { awaitsValuation, valueOrders } from "./weights";
+import { deferTarget, orderTarget, placeOrder } from "./signals";
+import { equalShare } from "./sizing";
+import { entersAtOpen, freeSlots, goesBefore, slotCount, slotsLeft } from "./slots";
+import { awaitsValuation, cutWeights, fillingOrder, valueOrders } from "./weights";
 
 /** The instruments that are due, in order. ONE instrument always is. */
 let dueList = changetype<Slice<i32>>(0);
@@ -66,6 +67,8 @@ export function settleRow(row: i32): void {
   else account().row = row;
   for (let place = 0; !ONE && place < dueLength; place++) settleListing(dueAt(place), row);
   for (let place = 0; isWeighted() && place < dueLength; place++) if (awaitsValuation(dueAt(place))) valueOrders(row);
+  if (isWeighted()) limitWeights(false);
+  if (!ONE && slotCount(positionAt(0)) > 0) dropEntriesWithoutSlots();
   for (let place = 0; !ONE && place < dueLength; place++) {
     if (dueAt(place).bar >= 0) match(dueAt(place), dueAt(place).bar);
   }
@@ -73,6 +76,26 @@ export function settleRow(row: i32): void {
   if (ONE) finish(positionAt(0), row);
   for (let place = 0; !ONE && place < dueLength; place++) {
     if (dueAt(place).bar >= 0) finish(dueAt(place), dueAt(place).bar);
+  }
+}
+
+function limitWeights(atClose: bool): void {
+  if (account().leverage === 0) return;
+  let fills = false;
+  for (let place = 0; place < dueLength && !fills; place++) fills = fillingOrder(dueAt(place), atClose) !== null;
+  if (fills) cutWeights(atClose);
+}
+
+/** An exit that has no bar to fill in keeps its slot after all, so the entries that were admitted last are not made. */
+function dropEntriesWithoutSlots(): void {
+  for (let place = 0; place < dueLength; place++) {
+    const position = dueAt(place);
+    if (!entersAtOpen(position)) continue;
+    // Nearly always there is room for all.
+    if (slotsLeft(account().admissions) >= 0) return;
+    if (slotsLeft(position.admission) >= 0) continue;
+    cancelOrders(position);
+    deferTarget(position);
   }
 }
 
@@ -97,6 +120,7 @@ export function concludeCycle(cycle: i32, row: i32): void {
   if (ONE) decide(positionAt(0), cycle, row, equity);
   for (let place = 0; !ONE && place < dueLength; place++) decide(dueAt(place), cycle, dueAt(place).bar, equity);
   if (!ONE && slotCount(positionAt(0)) > 0) admitCandidates(cycle, equity);
+  if (isWeighted() && fillsAtClose() && row >= 0) rebalanceAtClose();
   if (testsRuin && fillsAtClose()) testRuinAtClose(row);
 }
 
@@ -122,6 +146,7 @@ function admitCandidates(cycle: i32, equity: f64): void {
   for (let free = best ? freeSlots() : 0; best && free > 0; free--) {
     orderTarget(best, cycle, best.candidate);
     best.candidate = 0;
+    best.admission = ++account().admissions;
     signalsOf(best).waiting = false;
     sendOrder(best, best.bar, equity);
     best = bestCandidate();
@@ -143,6 +168,15 @@ function sendOrder(position: Position, bar: i32, equity: f64): void {
   const order = newestOrder(position);
   const fillsNow = fillsAtClose() && bar >= 0;
   if (!ONE) order.equity = isWeighted() && !fillsNow ? NaN : equity;
+  if (!ONE) order.share = isWeighted() ? 1 : equalShare(position);
   if (fillsNow || !account().started) cancelOrdersBefore(position, order);
-  if (fillsNow) execute(position, bar, true);
+  if (fillsNow && !isWeighted()) execute(position, bar, true);
+}
+
+/** Weights fill once all are ordered, since the leverage cuts them together. */
+function rebalanceAtClose(): void {
+  limitWeights(true);
+  for (let place = 0; place < dueLength; place++) {
+    if (fillingOrder(dueAt(place), true)) execute(dueAt(place), dueAt(place).bar, true);
+  }
 }

@@ -4,7 +4,7 @@
 import { Position } from "./account-records";
 import { closeTrade } from "./fills";
 import { barAtRow } from "./instrument";
-import { instrumentAt, instrumentOf, tape } from "./layout";
+import { account, instrumentAt, instrumentOf, tape } from "./layout";
 import { Instrument } from "./market-records";
 import { cancelOrders, hasOrders } from "./orders";
 import { DELISTING_ROWS, NEVER, Reason } from "./protocol";
@@ -44,12 +44,21 @@ export function nextLapse(position: Position): i32 {
   return position.lapsesSeen < member.lapseCount ? member.lapses[position.lapsesSeen] : NEVER;
 }
 
+export function setUnlisted(position: Position, unlisted: bool): void {
+  account().unlisted += i32(unlisted) - i32(position.unlisted);
+  position.unlisted = unlisted;
+}
+
 /** Closes a member that lapses in this row, and reopens one that has a bar again. */
 export function settleListing(position: Position, row: i32): void {
-  if (position.bar >= 0) position.delisted = false;
+  if (position.bar >= 0) {
+    position.delisted = false;
+    setUnlisted(position, false);
+  }
   if (!position.lapsing) return;
   position.lapsing = false;
   position.delisted = true;
+  setUnlisted(position, true);
   if (position.side !== 0 || hasOrders(position)) deferTarget(position);
   cancelOrders(position);
   if (position.side === 0) return;

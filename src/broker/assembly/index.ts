@@ -3,6 +3,7 @@
 import { Book } from "./account-records";
 import { resetAgenda } from "./agenda";
 import { clearDue, resetDue } from "./cycle";
+import { setUnlisted } from "./delisting";
 import { openInstrument } from "./instrument";
 import {
   account,
@@ -130,6 +131,7 @@ export function openPosition(index: i32, streams: i32, constants: i32, doubted: 
   position.bar = -1;
   position.rate = 1;
   position.exit = instrumentAt(index).bid;
+  if (!ONE) setUnlisted(position, index < tape().members);
   signals.streams = streams;
   signals.constants = constants;
   signals.doubted = doubted;

@@ -5,10 +5,10 @@ import { moneyPerTickAt } from "./carry";
 import { closeAtRow, nextHeld, openGain, priceAtOpens } from "./equity";
 import { account, exposureOf, instrumentOf, isScripted, isWeighted, money, positionAt } from "./layout";
 import { awaitsOpen, newestOrder } from "./orders";
-import { equityFor, inLots } from "./sizing";
+import { equityFor, inLots, weightedValue } from "./sizing";
 
 /** An order of exactly the limit is not cut down by rounding. */
-const SLACK = 1 + 1e-12;
+export const SLACK = 1 + 1e-12;
 
 export function maintenance(): f64 {
   return LEAN ? 0 : account().maintenance;
@@ -41,11 +41,20 @@ export function requirementAt(row: i32): f64 {
 /** Cuts down signed units that are to be added to a position, so that all positions stay within the leverage. */
 export function withinLeverage(position: Position, order: Order, units: f64, price: f64, atClose: bool): f64 {
   if (LEAN || account().leverage === 0) return units;
+  // Weights have been cut together, but prices may have moved while one rested.
+  if (isWeighted() && !order.resting) return units;
   const room = account().leverage * equityFor(position, order, price) - othersValue(position, atClose);
   const most = room / abs(price * moneyPerTickAt(position, price)) - abs(position.units);
   if (abs(units) <= most * SLACK) return units;
   account().reduced++;
   return copysign(inLots(instrumentOf(position), max(most, 0)), units);
+}
+
+/** In money, at the current row's opens or closes. */
+export function heldValue(position: Position, atClose: bool): f64 {
+  if (position.side === 0) return 0;
+  const price = atClose ? closeAtRow(position, account().row) : priceAtOpens(position, account().row);
+  return abs(exposureOf(position, money()).slope * price);
 }
 
 /** What the others are ordered to give up counts as gone, so that the order of the instruments matters less. */
@@ -54,12 +63,11 @@ function othersValue(own: Position, atClose: bool): f64 {
   for (let index = ONE ? -1 : nextHeld(0); index >= 0; index = nextHeld(index + 1)) {
     const position = positionAt(index);
     if (position === own) continue;
-    const price = atClose ? closeAtRow(position, account().row) : priceAtOpens(position, account().row);
-    let value = abs(exposureOf(position, money()).slope * price);
+    let value = heldValue(position, atClose);
     if (!isScripted() && position.bar >= 0 && awaitsOpen(position)) {
       const order = newestOrder(position);
       if (order.target * position.side <= 0) value = 0;
-      else if (isWeighted()) value = min(value, abs(order.target) * order.equity);
+      else if (isWeighted()) value = min(value, weightedValue(order));
     }
     total += value;
   }

@@ -50,7 +50,7 @@ export class Instrument {
   firstOpen: f64;
   commission: f64;
   fee: f64;
-  /** 0 for an equal share of equity for each slot. */
+  /** 0 for an equal share of equity: see Order's `share`. */
   size: f64;
   /** 0 for no rounding. */
   lot: f64;

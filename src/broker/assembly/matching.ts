@@ -33,10 +33,9 @@ import { applyMoves, followLanes, hasMovingLevels } from "./moving-levels";
 import {
   awaitsOpen,
   cancelOrdersBefore,
-  hasNextOrder,
+  dueOrder,
   hasOrders,
   isResting,
-  nextOrder,
   oldestOrder,
   removeOldestOrder,
 } from "./orders";
@@ -105,12 +104,9 @@ function isExpired(position: Position, bar: i32): bool {
 function takeDueOrder(position: Position, bar: i32): bool {
   if (!hasOrders(position)) return false;
   if (SIMPLE) return true;
-  const opened = instrumentOf(position).opened[bar];
-  let due = oldestOrder(position);
-  while (hasNextOrder(due) && nextOrder(due).cycle <= opened) due = nextOrder(due);
-  if (due.resting || due.cycle > opened) return false;
-  cancelOrdersBefore(position, due);
-  return true;
+  const due = dueOrder(position, bar);
+  if (due) cancelOrdersBefore(position, due);
+  return due !== null;
 }
 
 /** Carries out the oldest order at a bar's open or close. A limit or stop price holds back only the entry. */

@@ -2,7 +2,7 @@
 
 import { Order, Position } from "./account-records";
 import { allocate } from "./host";
-import { account, onlyOrder, orderBytes } from "./layout";
+import { account, instrumentOf, onlyOrder, orderBytes } from "./layout";
 import { clear } from "./memory";
 import { ScriptOrder } from "./script/records";
 
@@ -33,6 +33,15 @@ export function isResting(order: Order): bool {
 /** Whether an order has yet to reach the market. */
 export function awaitsOpen(position: Position): bool {
   return hasOrders(position) && !isResting(newestOrder(position));
+}
+
+/** The latest order that was placed by the open of a bar, unless it already rests. */
+export function dueOrder(position: Position, bar: i32): Order | null {
+  if (bar < 0 || !hasOrders(position)) return null;
+  const opened = instrumentOf(position).opened[bar];
+  let due = oldestOrder(position);
+  while (hasNextOrder(due) && nextOrder(due).cycle <= opened) due = nextOrder(due);
+  return due.resting || due.cycle > opened ? null : due;
 }
 
 /** Adds an order with no levels. A SIMPLE one takes the place of the last, and keeps its levels until they are set. */

@@ -87,7 +87,8 @@ export function placeOrder(position: Position, cycle: i32, hasBar: bool): bool {
   if (tradesByRules(position) && !account().started) return false;
   signals.changed = false;
   if (!LEAN) signals.waiting = false;
-  if (!ONE && position.delisted) {
+  // A target may wait for a member's first open, but rules have no share of equity for it until then.
+  if (!ONE && (tradesByRules(position) ? position.unlisted : position.delisted)) {
     deferTarget(position);
     return false;
   }

@@ -4,7 +4,7 @@ import { openGain } from "./equity";
 import { unitCost } from "./fills";
 import { mulDecimal } from "./host";
 import { toTicks } from "./instrument";
-import { hasMoney, instrumentCount, instrumentOf, isWeighted, money } from "./layout";
+import { account, hasMoney, instrumentCount, instrumentOf, isWeighted, money } from "./layout";
 import { Instrument } from "./market-records";
 import { slotCount } from "./slots";
 
@@ -19,10 +19,10 @@ export function unitsFor(position: Position, order: Order, price: f64, fee: f64,
   if (equity <= 0) return 0;
   const byRisk = !LEAN && order.risk > 0;
   let units = byRisk ? order.risk : instrument.size;
-  if (!ONE && units === 0) units = 1 / slotCount(position);
+  if (!ONE && units === 0) units = order.share;
   if (abs(order.target) !== 1) units = mulDecimal(abs(order.target), units);
   if (isWeighted()) {
-    units = (abs(order.target) * equity) / (abs(price) * moneyPerTickAt(position, price));
+    units = weightedValue(order) / (abs(price) * moneyPerTickAt(position, price));
   } else if (byRisk) {
     units = (units * equity) / (distanceToStop(instrument, order, price) * moneyPerTickAt(position, price));
   } else if (instrument.sizeIsShare) {
@@ -30,6 +30,17 @@ export function unitsFor(position: Position, order: Order, price: f64, fee: f64,
   }
   units = inLots(instrument, units);
   return units > 0 && units < Infinity ? copysign(units, order.target) : 0;
+}
+
+/** One of the slots, or else one of the instruments that are listed now. */
+export function equalShare(position: Position): f64 {
+  const slots = slotCount(position);
+  return 1 / (slots > 0 ? slots : <f64>(instrumentCount() - account().unlisted));
+}
+
+/** In money. */
+export function weightedValue(order: Order): f64 {
+  return abs(order.target) * order.share * order.equity;
 }
 
 /** The equity that an order is sized by, with what is held valued at `mark`. */

@@ -73,7 +73,7 @@ export function firstBarToSettle(position: Position, end: i32): i32 {
 function nextVisit(position: Position): i32 {
   const instrument = instrumentOf(position);
   let signal = min(nextSignal(position), nextLapse(position));
-  const awaitsBar = position.delisted || signalsOf(position).waiting;
+  const awaitsBar = position.unlisted || signalsOf(position).waiting;
   if (awaitsBar && position.nextBar < instrument.bars) signal = min(signal, cycleOfBar(instrument, position.nextBar));
   const end = signal === NEVER ? instrument.bars : barsThrough(instrument, signal);
   const busy = firstBarToSettle(position, end);

@@ -2,7 +2,7 @@
 
 import { Position } from "./account-records";
 import { instrumentCount, instrumentOf, positionAt, valuesOf } from "./layout";
-import { intendedSide } from "./orders";
+import { dueOrder, intendedSide } from "./orders";
 import { Key } from "./protocol";
 
 /** 0 for no limit. */
@@ -23,6 +23,26 @@ export function freeSlots(): f64 {
   let free = slotCount(positionAt(0));
   for (let index = 0; index < instrumentCount(); index++) free -= f64(hasSlot(positionAt(index)));
   return free;
+}
+
+export function entersAtOpen(position: Position): bool {
+  return position.side === 0 && dueOrder(position, position.bar) !== null && claimsSlot(position);
+}
+
+/** Whether it is held or ordered once the current row's opens have passed. */
+function claimsSlot(position: Position): bool {
+  const due = dueOrder(position, position.bar);
+  return due ? due.target !== 0 : position.side !== 0 || intendedSide(position) !== 0;
+}
+
+/** The slots that are left at the current row's opens by what stays held, and by the entries up to an admission. */
+export function slotsLeft(admission: i32): f64 {
+  let left = slotCount(positionAt(0));
+  for (let index = 0; index < instrumentCount(); index++) {
+    const position = positionAt(index);
+    left -= f64(claimsSlot(position) && (position.side !== 0 || position.admission <= admission));
+  }
+  return left;
 }
 
 /** The highest priority goes first, and NaN last. Ties go by name. */
