@@ -3,6 +3,7 @@ import { type Terms, withMemberTerms } from "../broker/terms.js";
 import { InputError } from "../core/errors.js";
 import type { Prices } from "../core/prices.js";
 import { isPriceInput, type LoadOptions, loadSource, type PriceInput } from "../data/load.js";
+import { onWrittenDates } from "../data/members/dates.js";
 import { loadUniverse, type UniverseInput } from "../data/universe.js";
 import type { TimeWindow } from "../engine/timeline/timeline.js";
 import type { ParamInputs } from "../grid/axis.js";
@@ -54,17 +55,19 @@ export async function loadSources(
   const rates = await loadRateFiles(trading, { signal, onNote });
   const terms = termsOf(written, trading, rates);
   const inputs = sourceInputs(strategy, options.data);
-  const data = new Map<string, Prices>();
+  const read = new Map<string, Prices>();
   let members: string[] = [];
   for (const [name, given] of inputs) {
     const loading = { signal, onNote, extraColumns: extrasRead(blueprints, name) };
     const prices = withoutUnreadColumns(given, strategy, loading.extraColumns);
     const loaded = name === universe ? await loadUniverse(prices as UniverseInput, loading) : undefined;
     if (loaded) members = [...loaded.keys()];
-    for (const each of loaded ?? [[name, await loadSource(prices as PriceInput, loading)] as const]) data.set(...each);
+    for (const each of loaded ?? [[name, await loadSource(prices as PriceInput, loading)] as const]) read.set(...each);
   }
   refuseMemberSections(termsFile, members, universe);
   noteUnused(sources, blueprints, onNote);
+  const weighted = blueprints.filter((each) => each.rebalance).flatMap(tradedBy);
+  const data = onWrittenDates(read, universe ? members : [...new Set(weighted)]);
   const window = windowOf(options, [...data.values()]);
   if (rates.size > 0) {
     for (const name of new Set([...members, ...blueprints.flatMap(tradedBy)])) {

@@ -2,11 +2,11 @@
 
 import { InputError } from "../core/errors.js";
 import { type Prices, sharedArray } from "../core/prices.js";
+import { unite } from "../data/members/rows.js";
 import { withMembers } from "../graph/blueprint/members.js";
 import type { Portfolio } from "../graph/blueprint/types.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { formatSpan, spanNanos } from "../time/units.js";
-import { sameBytes } from "./digest.js";
 
 /** The strategy for these members. Each variant keeps the blueprint as it was written. */
 export function forMembers(strategy: Strategy, members: readonly string[]): Strategy {
@@ -53,18 +53,4 @@ export function calendarOfPortfolio(
   for (let row = 0; row < close.length; row++) close[row] = row + 1;
   const columns = model.kind === "bars" ? { open: close, high: close, low: close, close } : { mid: close, close };
   return { ...model, time, columns };
-}
-
-/** The times that either has, as often as the one that has them more. */
-function unite(a: BigInt64Array, b: BigInt64Array): BigInt64Array {
-  if (a.length >= b.length && sameBytes(a.subarray(a.length - b.length), b)) return a;
-  const all = new BigInt64Array(a.length + b.length);
-  let [i, j, count] = [0, 0, 0];
-  while (i < a.length || j < b.length) {
-    const next = j === b.length || (i < a.length && a[i] < b[j]) ? a[i] : b[j];
-    if (a[i] === next) i++;
-    if (b[j] === next) j++;
-    all[count++] = next;
-  }
-  return all.subarray(0, count);
 }

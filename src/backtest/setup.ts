@@ -22,6 +22,7 @@ import { formatTime } from "../time/iso.js";
 import { alignBenchmark, checkCoverage } from "./benchmark.js";
 import { type DataInput, loadSources, type SourceOptions } from "./load-sources.js";
 import { checkColumns, checkLabels, checkOverlap } from "./sources.js";
+import { sparseRebalancesNote } from "./sparse-rebalances.js";
 import { programFor } from "./tasks/context.js";
 import type { Job, Task } from "./tasks/tasks.js";
 import { readTermsFile, type TermsFile } from "./terms-file.js";
@@ -77,6 +78,8 @@ export class Setup {
     const { grid, terms, data, window } = await loadSources(written, options, termsFile);
     const setup = new Setup(grid, terms, data, window, termsFile);
     const { benchmark, signal, onNote } = options;
+    const note = onNote && sparseRebalancesNote(grid.variants, (variant) => setup.localJob(variant));
+    if (note) await onNote(note);
     if (benchmark === undefined) return setup;
     if (setup.terms.cash === undefined)
       throw new InputError(`${optionText("benchmark")} needs a money account; add ${optionText("cash")}`);

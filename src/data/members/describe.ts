@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
 import { InputError } from "../../core/errors.js";
+import { formatCount, plural } from "../../core/limits.js";
+import type { Prices } from "../../core/prices.js";
 import { formatTime } from "../../time/iso.js";
 import { formatSpan } from "../../time/units.js";
 import { unexplainedJumps } from "../adjust/jumps.js";
@@ -12,7 +14,9 @@ import { readFiles } from "../read.js";
 import { Oddities } from "../rows/oddities.js";
 import { symbolOfPartition } from "../rows/symbols.js";
 import { readUniverse } from "../universe.js";
+import { onWrittenDates } from "./dates.js";
 import { asProblem } from "./member.js";
+import { aboutSparseRows, sparseRows, unite } from "./rows.js";
 import { wideColumnsOf } from "./wide.js";
 
 export interface MemberDescription {
@@ -28,7 +32,7 @@ export interface MemberDescription {
 export interface UniverseDescription {
   readonly members: readonly MemberDescription[];
   readonly broken: readonly { readonly name: string; readonly problem: string }[];
-  /** On files of a folder that were left out. */
+  /** On files of a folder that were left out, and on rows that few members have. */
   readonly notes: readonly string[];
 }
 
@@ -42,11 +46,13 @@ const TICKER = /^[A-Z\d^][A-Z\d.=/_-]*$/;
 export async function describeUniverse(file: PriceFile): Promise<UniverseDescription> {
   const members: MemberDescription[] = [];
   const broken: { name: string; problem: string }[] = [];
+  const sound = new Map<string, Prices>();
   for (const [name, member] of await readUniverse(file, {})) {
     if (member instanceof InputError) {
       broken.push({ name, problem: member.message });
       continue;
     }
+    sound.set(name, member.prices);
     const { kind, time, barLength } = member.prices;
     members.push({
       name,
@@ -57,7 +63,22 @@ export async function describeUniverse(file: PriceFile): Promise<UniverseDescrip
       oddities: [...new Oddities(member.oddities).list(), ...unexplainedJumps(member.prices)],
     });
   }
-  return { members, broken, notes: leftOutOf(file.path) };
+  return { members, broken, notes: [...leftOutOf(file.path), ...notesOnRows(sound)] };
+}
+
+function notesOnRows(written: ReadonlyMap<string, Prices>): string[] {
+  let members: ReadonlyMap<string, Prices>;
+  try {
+    members = onWrittenDates(written, [...written.keys()]);
+  } catch (error) {
+    return [asProblem(error).message];
+  }
+  const time = Array.from(members.values(), (each) => each.time).reduce(unite, new BigInt64Array());
+  const rows = sparseRows(time, members.values());
+  if (rows.length === 0) return [];
+  return [
+    `Most listed members have no bar in ${formatCount(rows.length)} of ${plural(time.length, "row")}, ${aboutSparseRows(time[rows[0]], members)}`,
+  ];
 }
 
 /** Whether the start of the data shows several instruments. */
