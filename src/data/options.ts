@@ -15,6 +15,8 @@ export interface ReadOptions extends Declared {
   readonly edition?: 1;
   /** @internal For a file of rates: what to read in place of the sign in `5%`, which is otherwise no number. */
   readonly percentSignAs?: string;
+  /** @internal For a universe: several sheets of prices need no choice. */
+  readonly allSheets?: true;
 }
 
 export interface LoadOptions {

@@ -111,20 +111,24 @@ async function readTable(
   signal?: AbortSignal,
 ): Promise<FileReport> {
   const { store } = reading;
-  const { name } = table;
-  if (fieldsOf(layout).join() !== store.fields.join()) {
-    throw new InputError(
-      `${name} has ${fieldsOf(layout).join(", ")}, but ${store.files[0].name} has ${store.fields.join(", ")}; give files of one kind, or choose with ${optionText("columns")} or ${optionText("raw")}`,
-    );
-  }
-  const reader = new RowReader(table, layout, reading);
-  store.beginFile(table);
+  const reader = beginTable(table, layout, reading);
   for await (const batch of table.batches("read", columnsRead(layout.roles, layout.extras))) {
     signal?.throwIfAborted();
     store.reserve(batch.rows.length, store.firstRow + table.expectedRows * filesLeft);
     reader.read(batch);
   }
   return endTable(table, layout, reading, reader);
+}
+
+export function beginTable(table: Table, layout: Layout, reading: ReadState): RowReader {
+  const { store } = reading;
+  if (fieldsOf(layout).join() !== store.fields.join()) {
+    throw new InputError(
+      `${table.name} has ${fieldsOf(layout).join(", ")}, but ${store.files[0].name} has ${store.fields.join(", ")}; give files of one kind, or choose with ${optionText("columns")} or ${optionText("raw")}`,
+    );
+  }
+  store.beginFile(table);
+  return new RowReader(table, layout, reading);
 }
 
 /** Settles what only all of a table's rows can tell. */

@@ -3,11 +3,11 @@ import { plural } from "../core/limits.js";
 import type { Prices } from "../core/prices.js";
 import { optionText } from "../options/spelling.js";
 import { spanNanos } from "../time/units.js";
-import { expand, leftOutOf } from "./files.js";
+import { expand, isAside, leftOutOf } from "./files.js";
 import { isPriceInput, loadQuietly, type PriceFile, type PriceInput } from "./load.js";
 import { readFolder } from "./members/folder.js";
 import { asProblem, checkMemberCount, type Member, type Members } from "./members/member.js";
-import { readMembersOfFile } from "./members/table.js";
+import { arePartsOfTable, readMembersOfTable } from "./members/table.js";
 import { checkReadOptions, type SourceOptions } from "./options.js";
 import { Oddities } from "./rows/oddities.js";
 
@@ -61,8 +61,13 @@ async function fromPath(file: PriceFile, { signal, extraColumns }: SourceOptions
   const options = { extraColumns, ...file, signal };
   checkReadOptions(options);
   const paths = expand(path);
-  if (paths[0] !== path) return readFolder(path, paths, options);
-  return symbol === undefined ? readMembersOfFile(path, options) : fromObject({ [symbol]: file }, options);
+  if (paths[0] !== path) {
+    const parts = paths.filter((each) => !isAside(each));
+    return (await arePartsOfTable(parts, options))
+      ? readMembersOfTable(path, parts, options)
+      : readFolder(path, paths, options);
+  }
+  return symbol === undefined ? readMembersOfTable(path, paths, options) : fromObject({ [symbol]: file }, options);
 }
 
 async function fromObject(inputs: Readonly<Record<string, PriceInput>>, options: SourceOptions): Promise<Members> {

@@ -36,6 +36,23 @@ function shapeOfGrid({ header, length, row }: Grid, lenient: boolean): Shape | u
 
 /** The grid that `--table` names, or else the one that looks most like prices. */
 export function chooseGrid(file: string, grids: readonly Grid[], options: ReadOptions): ShapedGrid | undefined {
+  const best = bestGrids(file, grids, options);
+  if (best.length > 1)
+    throw severalTables(
+      file,
+      best.map(({ grid }) => grid.name),
+    );
+  return best[0];
+}
+
+export function severalTables(file: string, names: readonly string[]): InputError {
+  return new InputError(
+    `${file} has several tables that could hold the prices (${listed(names)}); choose one with ${optionText("table")}`,
+  );
+}
+
+/** The same, with all that are equally good. */
+export function bestGrids(file: string, grids: readonly Grid[], options: ReadOptions): ShapedGrid[] {
   const { table } = options;
   const exact = grids.filter(({ name }) => name === table);
   const isNamed = ({ name }: Grid): boolean => `.${name}`.toLowerCase().endsWith(`.${table}`.toLowerCase());
@@ -56,12 +73,7 @@ export function chooseGrid(file: string, grids: readonly Grid[], options: ReadOp
     return { grid, shape, score: 2 * Number(namesPrices(shape)) + Number(isSeries) };
   });
   const highest = shaped.reduce((most, { score }) => Math.max(most, score), 0);
-  const best = shaped.filter(({ score }) => score === highest);
-  if (best.length > 1)
-    throw new InputError(
-      `${file} has several tables that could hold the prices (${listed(best.map(({ grid }) => grid.name))}); choose one with ${optionText("table")}`,
-    );
-  return best[0];
+  return shaped.filter(({ score }) => score === highest);
 }
 
 export function namesPrices({ header = [], captions }: Shape): boolean {

@@ -2,6 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { InputError, messageOf } from "../../core/errors.js";
 import { STANDARD_INPUT } from "../files.js";
+import { withLevels } from "../layout/levels.js";
 import { withTimesJoined } from "../layout/time-parts.js";
 import type { LoadOptions, ReadOptions } from "../options.js";
 import { type Bytes, magicBytesOf } from "./bytes.js";
@@ -45,7 +46,10 @@ export async function withTable<T>(
       packing: [],
       onClose: (close) => closers.push(close),
     };
-    return await use(withTimesJoined(await tableOf(bytes, options), options));
+    const prepared = (table: Table): Table =>
+      withTimesJoined(options.edition === 1 ? table : withLevels(table), options);
+    const table = await tableOf(bytes, options);
+    return await use({ ...prepared(table), laterSheets: table.laterSheets?.map(prepared) });
   } catch (error) {
     options.signal?.throwIfAborted();
     throw error;

@@ -35,6 +35,9 @@ export interface Table {
   readonly emptied?: readonly number[];
   /** Set where the format leaves no doubt. */
   readonly decimal?: "point";
+  /** Set if it is one of several sheets that are all read. */
+  readonly sheet?: string;
+  readonly laterSheets?: readonly Table[];
   /** A generous guess. */
   readonly expectedRows: number;
   /**

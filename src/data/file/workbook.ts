@@ -6,7 +6,7 @@ import { MILLIS_PER_DAY } from "../../time/units.js";
 import { withPercentSignsAs } from "../cells/numbers.js";
 import { listed } from "../messages.js";
 import type { ReadOptions } from "../options.js";
-import { chooseGrid, type Grid, gridTable } from "./grid.js";
+import { bestGrids, type Grid, gridTable, severalTables } from "./grid.js";
 import { checkUnpacked, damaged } from "./refusals.js";
 import type { Table } from "./table.js";
 import type { Archive } from "./zip.js";
@@ -27,12 +27,23 @@ export async function workbookTable(archive: Archive, options: ReadOptions): Pro
     throw damaged(name, error);
   });
   const grids = sheets.map(({ sheet, data }) => gridOf(sheet, data, options));
-  const chosen = chooseGrid(name, grids, options);
-  if (!chosen)
+  const best = bestGrids(name, grids, options);
+  if (best.length === 0)
     throw new InputError(
       `${name} holds no prices: no row of ${listed(options.table ? [options.table] : grids.map((grid) => grid.name))} has a time and a number; check the export`,
     );
-  return gridTable(name, [...bytes.packing, "xlsx", `sheet ${chosen.grid.name}`].join(", "), chosen);
+  const names = best.map(({ grid }) => grid.name);
+  const tables = best.map((each) =>
+    gridTable(name, [...bytes.packing, "xlsx", `sheet ${each.grid.name}`].join(", "), each),
+  );
+  if (tables.length === 1) return tables[0];
+  if (!options.allSheets) throw severalTables(name, names);
+  const [first, ...laterSheets] = tables.map((table, at) => ({
+    ...table,
+    name: `${name}, sheet ${names[at]}`,
+    sheet: names[at],
+  }));
+  return { ...first, laterSheets };
 }
 
 /** The library checks neither sizes nor checksums, and fills each sheet with empty cells up to its furthest one. */

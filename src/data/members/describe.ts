@@ -7,7 +7,6 @@ import { formatSpan } from "../../time/units.js";
 import { unexplainedJumps } from "../adjust/jumps.js";
 import { withTable } from "../file/open.js";
 import { expand, leftOutOf, STANDARD_INPUT, stemOf } from "../files.js";
-import { rolesOf } from "../layout/roles.js";
 import type { PriceFile } from "../load.js";
 import { checkReadOptions } from "../options.js";
 import { readFiles } from "../read.js";
@@ -17,6 +16,7 @@ import { readUniverse } from "../universe.js";
 import { onWrittenDates } from "./dates.js";
 import { asProblem } from "./member.js";
 import { aboutSparseRows, sparseRows, unite } from "./rows.js";
+import { arePartsOfTable, hasRowsOfSeveral } from "./table.js";
 import { wideColumnsOf } from "./wide.js";
 
 export interface MemberDescription {
@@ -88,7 +88,10 @@ export async function seemsUniverse(file: PriceFile): Promise<boolean> {
   // Standard input cannot be read twice, and nor can a pipe that has a path.
   if (file.symbol !== undefined || file.path === STANDARD_INPUT) return false;
   const paths = expand(file.path);
-  if (paths.length > 1) return new Set(paths.map(symbolOfPartition)).size > 1 || sharePeriod(paths, file);
+  if (paths.length > 1)
+    return (
+      new Set(paths.map(symbolOfPartition)).size > 1 || (await arePartsOfTable(paths, file)) || sharePeriod(paths, file)
+    );
   return statSync(paths[0]).isFile() && (await hasSymbols(paths[0], file).catch(asProblem)) === true;
 }
 
@@ -115,12 +118,6 @@ function hasSymbols(path: string, file: PriceFile): Promise<boolean> {
   return withTable(path, file, async (table) => {
     const wide = wideColumnsOf(table, file);
     if (wide) return wide.symbols.size > 1 && [...wide.symbols.keys()].every((name) => TICKER.test(name));
-    const { symbol, time } = rolesOf(table, file);
-    if (symbol === undefined) return false;
-    const first = table.sample[0];
-    const isOther = (row: readonly string[]): boolean =>
-      /\d/.test(row[time] ?? "") && ![first[symbol], ""].includes((row[symbol] ?? "").trim());
-    for await (const { rows } of table.batches("read", [time, symbol])) if (rows.some(isOther)) return true;
-    return false;
+    return hasRowsOfSeveral(table, file);
   });
 }
