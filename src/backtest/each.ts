@@ -7,6 +7,7 @@ import { optionText } from "../options/spelling.js";
 import { loadStrategy, type StrategyInput } from "../strategy/load.js";
 import type { Strategy } from "../strategy/strategy.js";
 import { Setup, type SetupOptions } from "./setup.js";
+import { withoutReadingAdvice } from "./side-files.js";
 import { extrasRead } from "./sources.js";
 import { readTermsFile, refuseMemberSections } from "./terms-file.js";
 import { tradingOptionsOf } from "./trading-options.js";
@@ -48,7 +49,7 @@ export async function prepareEach(input: StrategyInput, options: SetupOptions): 
   const trading = tradingOptionsOf(grid, options, termsFile);
   const { from, to } = windowOf(options, [...universe.values()]);
   const benchmark = isPriceInput(options.benchmark)
-    ? await loadPrices(options.benchmark, { signal, onNote })
+    ? await loadPrices(options.benchmark, { signal, onNote }).catch(withoutReadingAdvice("benchmark", "close"))
     : options.benchmark;
   const each = new Map<string, Setup>();
   const leftOut: string[] = [];

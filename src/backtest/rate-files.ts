@@ -14,6 +14,7 @@ import { readRate } from "../options/carry-types.js";
 import { optionText } from "../options/spelling.js";
 import { formatTime } from "../time/iso.js";
 import { fromMillis, MILLIS_PER_DAY, toMillis } from "../time/units.js";
+import { withoutReadingAdvice } from "./side-files.js";
 
 const NAMES = ["interest", "marginRate", "borrowRate", "funding", "convert"] as const;
 const RECIPROCAL = "1/";
@@ -80,9 +81,11 @@ export async function loadRateFiles(options: TradingOptions, loading: LoadOption
     if (name === "convert") {
       const isReciprocal = text.startsWith(RECIPROCAL);
       const path = isReciprocal ? text.slice(RECIPROCAL.length) : text;
-      files.set(text, conversionRates(await loadPrices(path, loading), isReciprocal, path));
+      const prices = await loadPrices(path, loading).catch(withoutReadingAdvice(name, "close"));
+      files.set(text, conversionRates(prices, isReciprocal, path));
     } else {
-      const { time, columns } = await readRates(parseRateFile(text), name !== "funding", loading);
+      const reading = readRates(parseRateFile(text), name !== "funding", loading);
+      const { time, columns } = await reading.catch(withoutReadingAdvice(name, "rate"));
       files.set(text, { times: Array.from(time, toMillis), values: Array.from(columns.close as Float64Array) });
     }
   }

@@ -21,6 +21,7 @@ import type { ParamValues, Strategy, Variant } from "../strategy/strategy.js";
 import { formatTime } from "../time/iso.js";
 import { alignBenchmark, checkCoverage } from "./benchmark.js";
 import { type DataInput, loadSources, type SourceOptions } from "./load-sources.js";
+import { withoutReadingAdvice } from "./side-files.js";
 import { checkColumns, checkLabels, checkOverlap } from "./sources.js";
 import { sparseRebalancesNote } from "./sparse-rebalances.js";
 import { programFor } from "./tasks/context.js";
@@ -87,7 +88,9 @@ export class Setup {
       throw new InputError(
         `${optionText("benchmark")} must be a path, or an array for each column, as in { time, close }`,
       );
-    return setup.against(await loadPrices(benchmark, { signal, onNote }));
+    return setup.against(
+      await loadPrices(benchmark, { signal, onNote }).catch(withoutReadingAdvice("benchmark", "close")),
+    );
   }
 
   private against(benchmark: Prices): Setup {

@@ -1,5 +1,6 @@
 // Turns flags into the library's options.
 
+import { existsSync } from "node:fs";
 import { InputError } from "../core/errors.js";
 import type { PriceFile } from "../data/load.js";
 import type { ReadOptions } from "../data/options.js";
@@ -98,7 +99,12 @@ function bySource(
   const texts = new Map<string | undefined, string>();
   for (const text of Reflect.get(flags, option) ?? []) {
     const named = NAMED.exec(text);
-    const [, name, value = text] = named && (!declaration.mayHoldEquals || known.has(named[1])) ? named : [];
+    const isNamed =
+      named &&
+      (!declaration.mayHoldEquals ||
+        known.has(named[1]) ||
+        (option === "convert" && isConversion(named[2]) && !isConversion(text)));
+    const [, name, value = text] = isNamed ? named : [];
     if (texts.has(name))
       throw new InputError(`${flag} is given twice${name ? ` for ${name}` : "; write name=VALUE for each source"}`);
     if (name !== undefined && !known.has(name)) {
@@ -114,6 +120,11 @@ function bySource(
       return text === undefined ? [] : [[source, parse(text)]];
     }),
   );
+}
+
+/** Tells `AAPL=eurusd.csv`, which names a source, from a file called `EURUSD=X.csv`. */
+function isConversion(text: string): boolean {
+  return text === "inverse" || existsSync(text.replace(/^1\//, ""));
 }
 
 /** `--raw` is for every source, and `--raw-source NAME` for one. */

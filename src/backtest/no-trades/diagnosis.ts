@@ -121,12 +121,11 @@ export class Diagnosis {
     }
     if (first === this.activity.last)
       return "the first signal came on the last bar, so there was no open to fill it at";
+    const size = this.blueprint.rebalance ? `its weight's share of ${optionText("cash")}` : optionText("size");
     const causes = [
       ...(instructions.stopAt ? ["stopAt lies on the losing side of the fill"] : []),
       ...(["limitEntry", "stopEntry"] as const).flatMap((key) => (instructions[key] ? `the price reaches ${key}` : [])),
-      ...(this.terms.sources.get(source)?.lot
-        ? [`${optionText("size")} comes to at least one ${optionText("lot")}`]
-        : []),
+      ...(this.terms.sources.get(source)?.lot ? [`${size} comes to at least one ${optionText("lot")}`] : []),
       "a signal lasts until the next open, after every level has a value",
     ];
     return `an entry was signalled but never filled; check that ${causes.join(", and that ")}`;
