@@ -46,5 +46,5 @@ export function aboutSparseRows(first: bigint, members: ReadonlyMap<string, Pric
   const names = having.slice(0, MOST_NAMED).map(([name]) => name);
   const more = having.length > MOST_NAMED ? ` and ${having.length - MOST_NAMED} more` : "";
   const label = new WrittenTimes([having[0][1].zone ?? "UTC"]).format(first);
-  return `first at ${label}, which only ${names.join(", ")}${more} ${having.length > 1 ? "have" : "has"}. Comparing members there leaves the others out, so a rebalance sells them; remove such rows from the data, or leave out the members that have them with ${optionText("exclude")}`;
+  return `first at ${label}, which only ${names.join(", ")}${more} ${having.length > 1 ? "have" : "has"}. Comparing members there leaves the others out, so a rebalance sells them; complete or remove such rows, or leave out the members that have them with ${optionText("exclude")}`;
 }
