@@ -104,6 +104,11 @@ describe("daily members of different zones", () => {
   });
 });
 
+test("months end on their dates, though the first member ends before the clocks change", async () => {
+  const given = (clock) => folderOf({ A: lines(1, clock).slice(0, 30), B: lines(2, clock), C: lines(3, clock) });
+  expect(await metricsOf(momentum("1mo"), given(CLOCKS.SPY))).toEqual(await metricsOf(momentum("1mo"), given(bare)));
+});
+
 describe("rows that most listed members lack", () => {
   const mixed = { ...PLAIN, BTC: lines(5, bare, () => true) };
   async function notesOf(which, members, more = {}) {
