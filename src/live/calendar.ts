@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { END_OF_TIME } from "../engine/timeline/source.js";
-import type { Calendar } from "../time/calendar.js";
-import { formatSpan, spanNanos } from "../time/units.js";
+import { type Calendar, isDated } from "../time/calendar.js";
+import { dayOf, formatSpan, spanNanos } from "../time/units.js";
 import type { LiveSource, NamedSource } from "./feed.js";
 
 /** A portfolio's calendar, made as its members' records arrive. See `calendarOfPortfolio`. */
@@ -55,9 +55,20 @@ export class LiveCalendar implements NamedSource {
     this.done = next.done;
     this.start = next.start;
     if (next.done) return;
+    if (isDated(this.barLength)) this.refuseOtherZones(next);
     this.latest = next;
     this.known = next.known;
     this.columns = columnsAt(++this.row);
+  }
+
+  /** Bars of one date that start at different instants would never share a row. */
+  private refuseOtherZones(next: LiveSource): void {
+    const dateOf = ({ calendar, start }: LiveSource): number => dayOf(calendar.toWall(start));
+    const other = this.members.find((each) => !each.done && each.start !== next.start && dateOf(each) === dateOf(next));
+    if (!other) return;
+    throw new InputError(
+      `the days of ${next.name} and ${other.name} start at different times; give their feeds bare dates, and no timeZone`,
+    );
   }
 }
 

@@ -137,6 +137,13 @@ test.each([
   expect(following.summary().metrics).toEqual(metrics);
 });
 
+test("follow refuses daily members whose days start at different times", async () => {
+  const records = [2, 3].map((day) => ({ time: `2024-01-0${day}`, close: 10 }));
+  const feedIn = (timeZone) => ({ barLength: "1d", timeZone, records });
+  const feeds = { stocks: { SONY: feedIn("Asia/Tokyo"), XOM: feedIn("America/New_York") } };
+  await expect(follow(rotation, { feeds }).next()).rejects.toThrow("give their feeds bare dates");
+});
+
 test("a script trades each member without waiting for one that lists late", async () => {
   const fills = [...(await run(scripted, { data: { stocks } })).fills].filter(({ side }) => side === "buy");
   expect(new Set(fills.map(({ tag }) => tag))).toEqual(new Set(Object.keys(stocks)));
