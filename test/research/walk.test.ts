@@ -219,14 +219,15 @@ describe("a walk", () => {
 
   test("that is cut short runs only what is missing", async () => {
     const [store, stop] = [folder(), new AbortController()];
-    // Progress counts the batches that are running, which must be too few to reach this alone.
-    const onProgress = ({ done }) => done >= 24 && stop.abort(new Error("stopped"));
-    const cut = walk("sma-cross", { ...options, store, batchSize: 1, signal: stop.signal, onProgress });
+    const longer = { ...options, params: { fast: "2..9", slow: "10..28:2" } };
+    // The batches that are running count as progress and may still finish, so this lies far from both ends.
+    const onProgress = ({ done }) => done >= 80 && stop.abort(new Error("stopped"));
+    const cut = walk("sma-cross", { ...longer, store, batchSize: 1, signal: stop.signal, onProgress });
     await expect(cut).rejects.toThrow("stopped");
     const [{ id, done }] = await listRecords({ store });
-    expect([done > 0, done < 36]).toEqual([true, true]);
-    const whole = await walk("sma-cross", options);
-    expect(await resume(id, { store, data, pool })).toEqual({ ...whole, id, computed: 36 - done });
+    expect([done > 0, done < 240]).toEqual([true, true]);
+    const whole = await walk("sma-cross", longer);
+    expect(await resume(id, { store, data, pool })).toEqual({ ...whole, id, computed: 240 - done });
   });
 
   test.each([
