@@ -170,7 +170,7 @@ const KIND_WORDS: Record<ScalarKind, string> = {
 const REMEDIES: Record<string, string> = {
   "f64 bool": "; turn it into numbers with condition ? 1 : 0, or select(condition, 1, 0)",
   "bool f64": "; make a condition of it, as with value > 0 or crossAbove(a, b)",
-  "f64 timestamp": "; read it with timeOfDay or dayOfWeek, or limit the dates with --from and --to",
+  "f64 timestamp": "; read it with timeOfDay or dayOfWeek, or leave dates to the window of the run",
   "f64 bundle": "; pick one of its streams, such as bars.close",
 };
 
