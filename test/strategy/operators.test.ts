@@ -291,3 +291,8 @@ export default strategy({ name: "probe", params: { n: int(20) }, build: ({ bars 
     expect(using(`${tested} && bars.close > 1`)()).toEqual(using("bars.close > 1")());
   });
 });
+
+test("a branch that is a statement keeps its parentheses", () => {
+  const script = "let x = 0; x > 0 && (x < 5 ? (x = 1) : (x = 2)); x > 0 && (x < 5 || (x = 3)); return x";
+  expect(new Function("$r", rewrite(script, { runtime: "$r" }).code)(runtime)).toBe(0);
+});

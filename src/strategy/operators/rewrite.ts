@@ -307,10 +307,9 @@ class Rewriter {
       node.type === "ConditionalExpression" || (node.type === "LogicalExpression" && node.operator !== "??");
     if (!isBranch) return wrapped;
     const test = (node as ConditionalExpression).test ?? (node as LogicalExpression).left;
-    return () =>
-      this.emit.copy(node, (child) =>
-        child === test ? this.test(child, "if") : this.emit.write(child, this.discarded(child)),
-      );
+    const each = (child: AnyNode): void =>
+      child === test ? this.test(child, "if") : this.emit.write(child, this.discarded(child));
+    return () => this.emit.write(node, "(", () => this.emit.copy(node, each), ")");
   }
 
   private test(node: AnyNode, keyword: string): void {
