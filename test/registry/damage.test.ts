@@ -61,6 +61,7 @@ test("a flipped bit is reported or harmless, and never believed", async () => {
     expect(readFileSync(path).equals(spoilt)).toBe(true);
   };
   await fc.assert(fc.asyncProperty(fc.noBias(fc.nat(used.length - 1)), fc.nat(7), flip));
+  await flip(used.indexOf(bytes.indexOf("id TEXT")), 5);
 });
 
 test("a damaged batch stops a resume before it writes, and its record can still be deleted", async () => {

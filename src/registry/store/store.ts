@@ -95,7 +95,8 @@ export class Store<Request = unknown, Summary = unknown> {
 
   /** The newest first. */
   ids(): string[] {
-    return this.connection.query<Entry>("SELECT id FROM records ORDER BY rowid DESC").map((row) => row.id);
+    // Without the alias, SQLite spells the name as the schema does, in which a flipped bit may have changed its case.
+    return this.connection.query<Entry>("SELECT id AS id FROM records ORDER BY rowid DESC").map((row) => row.id);
   }
 
   /** The one ID that starts so. */
