@@ -1,7 +1,7 @@
+import { bytesOf, sameBytes } from "../core/bytes.js";
 import { rowAt } from "../core/table.js";
 import { labelAt } from "../engine/timeline/timeline.js";
 import { formatTime } from "../time/iso.js";
-import { bytesOf, sameBytes } from "./digest.js";
 import type { Job, Trace } from "./tasks/tasks.js";
 
 /** Where two runs of one set first differ. */

@@ -1,12 +1,5 @@
 import { createHash } from "node:crypto";
-
-export function bytesOf(array: ArrayBufferView): Uint8Array {
-  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-}
-
-export function sameBytes(a: ArrayBufferView, b: ArrayBufferView): boolean {
-  return Buffer.compare(bytesOf(a), bytesOf(b)) === 0;
-}
+import { bytesOf } from "../core/bytes.js";
 
 /** The SHA-256 of texts and of arrays' bytes, one after another, in hex. */
 export function digestOf(...parts: (string | ArrayBufferView)[]): string {

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { bytesOf, digestOf } from "../backtest/digest.js";
+import { digestOf } from "../backtest/digest.js";
 import { isEach } from "../backtest/each.js";
 import { hasLevels } from "../backtest/levels.js";
 import type { Setup, SetupOptions } from "../backtest/setup.js";
 import { tradingOptionsOf } from "../backtest/trading-options.js";
 import { type Versions, versions } from "../backtest/versions.js";
 import type { Terms } from "../broker/terms.js";
+import { bytesOf } from "../core/bytes.js";
 import { InputError } from "../core/errors.js";
 import type { PriceInput } from "../data/load.js";
 import type { Blueprint, ParamValue } from "../graph/blueprint/types.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { bytesOf } from "../backtest/digest.js";
+import { bytesOf } from "../core/bytes.js";
 import type { Report } from "./model.js";
 
 /** The part of a report that depends on its kind. */

@@ -1,8 +1,8 @@
-import { sameBytes } from "../backtest/digest.js";
 import { presentAccount } from "../backtest/run.js";
 import type { Setup } from "../backtest/setup.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import type { Trace, TraceTask } from "../backtest/tasks/tasks.js";
+import { sameBytes } from "../core/bytes.js";
 import { RunError } from "../core/errors.js";
 import { describeParams } from "../grid/describe.js";
 import type { Metrics } from "../metrics/metrics.js";

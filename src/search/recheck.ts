@@ -1,7 +1,7 @@
-import { sameBytes } from "../backtest/digest.js";
 import type { TaskRunner } from "../backtest/tasks/runner.js";
 import { sumsPerSet } from "../backtest/tasks/subperiods.js";
 import { forEachBounded } from "../core/bounded.js";
+import { sameBytes } from "../core/bytes.js";
 import type { Segment } from "../grid/sets.js";
 import { computeBatch, gather, type RowSource } from "./compute.js";
 import type { Checkpoint } from "./coordinator.js";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { bytesOf } from "../backtest/digest.js";
 import type { Setup } from "../backtest/setup.js";
+import { bytesOf } from "../core/bytes.js";
 import { InputError } from "../core/errors.js";
 import type { ParamValue } from "../graph/blueprint/types.js";
 import { cellValue } from "../grid/axis.js";

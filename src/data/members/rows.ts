@@ -1,5 +1,6 @@
 // The rows of a universe, and those that most of its members lack.
 
+import { sameBytes } from "../../core/bytes.js";
 import { lowerBound, type Prices } from "../../core/prices.js";
 import { optionText } from "../../options/spelling.js";
 import { WrittenTimes } from "../../time/written.js";
@@ -8,7 +9,7 @@ const MOST_NAMED = 5;
 
 /** The times that either has, as often as the one that has them more. */
 export function unite(a: BigInt64Array, b: BigInt64Array): BigInt64Array {
-  if (a.length >= b.length && bytesOf(a.subarray(a.length - b.length)).equals(bytesOf(b))) return a;
+  if (a.length >= b.length && sameBytes(a.subarray(a.length - b.length), b)) return a;
   const all = new BigInt64Array(a.length + b.length);
   let [i, j, count] = [0, 0, 0];
   while (i < a.length || j < b.length) {
@@ -18,10 +19,6 @@ export function unite(a: BigInt64Array, b: BigInt64Array): BigInt64Array {
     all[count++] = next;
   }
   return all.subarray(0, count);
-}
-
-function bytesOf({ buffer, byteOffset, byteLength }: BigInt64Array): Buffer {
-  return Buffer.from(buffer, byteOffset, byteLength);
 }
 
 /** The rows of `time` in which most listed members have no bar. A member is listed from its first bar to its last. */

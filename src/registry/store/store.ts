@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { bytesOf } from "../../backtest/digest.js";
+import { bytesOf } from "../../core/bytes.js";
 import { InputError } from "../../core/errors.js";
 import type { FinishedBatch } from "../../search/open-segment.js";
 import { Connection } from "./connection.js";

@@ -1,5 +1,5 @@
-import { sameBytes } from "../../../backtest/digest.js";
 import { type BatchResult, type BatchTask, sliceOf, type TaskOptions } from "../../../backtest/tasks/tasks.js";
+import { sameBytes } from "../../../core/bytes.js";
 import { AuditError } from "../../../core/errors.js";
 import type { Blueprint } from "../../../graph/blueprint/types.js";
 import type { Answer } from "./task-queue.js";

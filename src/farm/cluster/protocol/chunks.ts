@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
-import { bytesOf, digestOf } from "../../../backtest/digest.js";
+import { digestOf } from "../../../backtest/digest.js";
+import { bytesOf } from "../../../core/bytes.js";
 
 /** Small enough that nothing waits long behind one: it crosses a 10 Mbit/s link in under a second. */
 export const CHUNK_BYTES = 1 << 20;
