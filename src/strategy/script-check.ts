@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.js";
 import { describe, Group, isHandle } from "../graph/streams/handles.js";
 import { fileIdOf, variablesOf } from "./operators/closures.js";
 import { declares, mentionsIn } from "./operators/mentions.js";
-import { isRewritten } from "./operators/modules.js";
+import { sourceBeforeRewriting } from "./operators/modules.js";
 import { runtime } from "./operators/runtime.js";
 import { parseFunction, propertyName } from "./operators/syntax.js";
 
@@ -18,7 +18,13 @@ const MOST_VALUES = 10_000;
  */
 export function refuseStreams(script: unknown, builders: readonly unknown[]): void {
   const file = fileIdOf(script);
-  const isUsers = (fn: unknown): boolean => typeof fn === "function" && (isRewritten(fn) || fileIdOf(fn) === file);
+  // Asking the inspector is slow, and a table's rows share their class.
+  const known = new Map<unknown, boolean>();
+  const isUsers = (fn: unknown): boolean => {
+    if (typeof fn !== "function") return false;
+    if (!known.has(fn)) known.set(fn, sourceBeforeRewriting(fn) !== undefined || fileIdOf(fn) === file);
+    return known.get(fn) as boolean;
+  };
   const reachedFrom = (value: unknown, name: string): (readonly [value: unknown, name: string])[] => {
     if (typeof value === "function") return isUsers(value) ? readBy(value) : [];
     return membersOf(value, isUsers).map((member) => [member, name]);

@@ -6,7 +6,7 @@ import { InputError } from "../../core/errors.js";
 const LOCAL_IMPORT = /\b(import_\w+)=(?:__toESM\()?require\("(\.[^"]*)"\)/g;
 
 /** Call it once the module has run. What it returns must wait until all have, since imports may form a circle. */
-export function importCheckOf(module: NodeJS.Module, code: string): () => void {
+export function importCheckOf(module: NodeJS.Module, path: string, code: string): () => void {
   const imports = Array.from(code.matchAll(LOCAL_IMPORT), ([, variable, request]) => ({
     request,
     exported: Object(module.require(request)),
@@ -16,8 +16,9 @@ export function importCheckOf(module: NodeJS.Module, code: string): () => void {
     for (const { request, exported, names } of imports) {
       const missing = names.find((name) => name !== "default" && !(name in exported));
       if (missing === undefined) continue;
-      const file = relative(".", module.filename.replace(/\?[^/\\]*$/, ""));
-      throw new InputError(`${file} imports ${missing}, which ${request} does not export; correct the name`);
+      throw new InputError(
+        `${relative(".", path)} imports ${missing}, which ${request} does not export; correct the name`,
+      );
     }
   };
 }

@@ -58,7 +58,7 @@ export function rewriteModules(wanted: (path: string) => boolean, purpose: Purpo
     // An ES module is strict, and tsx's CommonJS is not: setting what a frozen object lacks would do nothing.
     const value = compile.call(this, FROM_ES_MODULE.test(code) ? STRICT + result : result, path, ...rest);
     const module = this as unknown as Module;
-    importChecks.push(importCheckOf(module, code));
+    importChecks.push(importCheckOf(module, path, code));
     // A module that is required only later, as from inside `build`, is not rewritten.
     const requiresLater = new Set(code.match(RELATIVE_REQUIRE)).size > module.children.length;
     const requiresOthers = module.children.some(({ filename }) => !wanted(filename));
@@ -103,14 +103,6 @@ export function sourceBeforeRewriting(fn: unknown): string | undefined {
     }
   }
   return undefined;
-}
-
-/** Whether a function or a class is from a strategy's file or its local imports. */
-export function isRewritten(fn: unknown): boolean {
-  const text = Function.prototype.toString.call(fn);
-  return [...rewritten.values()].some((versions) =>
-    [...versions.values()].some(({ output }) => output.code.includes(text)),
-  );
 }
 
 /** The line of the user's file for a frame of a stack trace. */
